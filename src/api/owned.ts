@@ -1,5 +1,6 @@
-import type { Assistant, Client, Run, Thread } from "@langchain/langgraph-sdk";
+import type { Assistant, Client, Thread } from "@langchain/langgraph-sdk";
 import type { User } from "../core/user.js";
+import { allOf, paged } from "../storage/item-pages.js";
 import { ownedBy } from "./authorize.js";
 import { serverClient } from "./loopback.js";
 
@@ -7,28 +8,18 @@ import { serverClient } from "./loopback.js";
 const THREADS_A_PAGE = 10;
 const PAGE = 100;
 
-async function* paged<T>(
-  limit: number,
-  fetchPage: (page: { limit: number; offset: number }) => Promise<T[]>,
-): AsyncGenerator<T> {
-  for (let offset = 0; ; offset += limit) {
-    const page = await fetchPage({ limit, offset });
-    yield* page;
-    if (page.length < limit) return;
-  }
-}
-
 /** Oldest first, so that one made meanwhile shifts no page. */
 const OLDEST_FIRST = { sortBy: "created_at", sortOrder: "asc" } as const;
 
-export function threadsOf(user: User, metadata: Record<string, unknown> = {}): AsyncGenerator<Thread> {
+export async function* threadsOf(user: User, metadata: Record<string, unknown> = {}): AsyncGenerator<Thread> {
   const query = { metadata: { ...metadata, ...ownedBy(user.id) }, ...OLDEST_FIRST };
-  return paged(THREADS_A_PAGE, (page) => serverClient().threads.search({ ...query, ...page }));
+  const pages = paged(THREADS_A_PAGE, (page) => serverClient().threads.search({ ...query, ...page }));
+  for await (const threads of pages) yield* threads;
 }
 
-export function assistantsOf(user: User): AsyncGenerator<Assistant> {
+export async function* assistantsOf(user: User): AsyncGenerator<Assistant> {
   const query = { metadata: ownedBy(user.id), ...OLDEST_FIRST };
-  return paged(PAGE, (page) => serverClient().assistants.search({ ...query, ...page }));
+  yield* await allOf(paged(PAGE, (page) => serverClient().assistants.search({ ...query, ...page })));
 }
 
 /** All of them, before the caller deletes any and so shifts the pages. */
@@ -46,9 +37,7 @@ export function unlessGone(error: { status?: number }): void {
 /** Ends a thread's waiting and running runs, which would otherwise write to the Store after it was cleared. */
 export async function stopRuns(client: Client, threadId: string): Promise<void> {
   for (const status of ["pending", "running"] as const) {
-    const runs = paged<Run>(PAGE, (page) => client.runs.list(threadId, { status, ...page }));
-    for (const runId of await idsOf(runs, (run) => run.run_id)) {
-      await client.runs.cancel(threadId, runId, true).catch(unlessGone);
-    }
+    const runs = await allOf(paged(PAGE, (page) => client.runs.list(threadId, { status, ...page })));
+    for (const { run_id } of runs) await client.runs.cancel(threadId, run_id, true).catch(unlessGone);
   }
 }

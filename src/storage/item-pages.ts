@@ -1,36 +1,62 @@
 import type { BaseStore, Item } from "@langchain/langgraph";
 
+const ITEMS_A_PAGE = 10_000;
+const NAMESPACES_A_PAGE = 1_000;
 const DELETES_AT_ONCE = 16;
+
+type Filter = Record<string, unknown>;
 
 export function isWithin(namespace: readonly string[], prefix: readonly string[]): boolean {
   return prefix.every((label, index) => namespace[index] === label);
 }
 
-/** Every namespace from `prefix` down that holds an item. */
-export async function namespacesBelow(store: BaseStore, prefix: string[]): Promise<string[][]> {
-  const limit = 1_000;
-  const namespaces: string[][] = [];
+/** The pages of any listing that goes by offset. */
+export async function* paged<T>(
+  limit: number,
+  fetchPage: (page: { limit: number; offset: number }) => Promise<T[]>,
+): AsyncGenerator<T[]> {
   for (let offset = 0; ; offset += limit) {
-    const page = await store.listNamespaces({ prefix, limit, offset });
-    namespaces.push(...page.filter((namespace) => isWithin(namespace, prefix)));
-    if (page.length < limit) return namespaces;
+    const page = await fetchPage({ limit, offset });
+    yield page;
+    if (page.length < limit) return;
   }
 }
 
-/** As `listItems`, but a page at a time, for items that may not fit in memory together. */
-export async function* itemPages(store: BaseStore, namespace: string[], limit: number): AsyncGenerator<Item[]> {
-  for (let offset = 0; ; offset += limit) {
-    const page = await store.search(namespace, { limit, offset });
-    yield page.filter((item) => isWithin(item.namespace, namespace));
-    if (page.length < limit) return;
+export async function allOf<T>(pages: AsyncIterable<T[]>): Promise<T[]> {
+  const fetched: T[][] = [];
+  for await (const page of pages) fetched.push(page);
+  return fetched.flat();
+}
+
+/** Every namespace from `prefix` down that holds an item. */
+export async function namespacesBelow(store: BaseStore, prefix: string[]): Promise<string[][]> {
+  const namespaces = await allOf(paged(NAMESPACES_A_PAGE, (page) => store.listNamespaces({ prefix, ...page })));
+  return namespaces.filter((namespace) => isWithin(namespace, prefix));
+}
+
+/** The items in `namespace` and below it that match `filter`, in no set order, `limit` at a time. */
+export async function* itemPages(
+  store: BaseStore,
+  namespace: string[],
+  limit: number,
+  filter?: Filter,
+): AsyncGenerator<Item[]> {
+  for await (const items of paged(limit, (page) => store.search(namespace, { filter, ...page }))) {
+    // Stores match the prefix as text, so a search of "file" also returns "files".
+    yield items.filter((item) => isWithin(item.namespace, namespace));
   }
+}
+
+/** As `itemPages`, for items that fit in memory together. */
+export function listItems(store: BaseStore, namespace: string[], filter?: Filter): Promise<Item[]> {
+  return allOf(itemPages(store, namespace, ITEMS_A_PAGE, filter));
 }
 
 /** Deletes every item from `namespace` down that matches `filter`, `limit` at a time. Gives how many there were. */
 export async function deleteItems(
   store: BaseStore,
   namespace: string[],
-  { filter, limit = 200 }: { filter?: Record<string, unknown>; limit?: number } = {},
+  { filter, limit = 200 }: { filter?: Filter; limit?: number } = {},
 ): Promise<number> {
   let deleted = 0;
   // A Store matches the prefix as text, so a page may hold a neighbour's items. They stay, and are stepped over.

@@ -2,8 +2,7 @@ import { z } from "zod";
 import { needSchema } from "../core/consent.js";
 import type { Account, Run } from "../core/run.js";
 import { permissionRuleSchema } from "../core/run-context.js";
-import { deleteItems } from "./item-pages.js";
-import { listItems } from "./list-items.js";
+import { deleteItems, listItems } from "./item-pages.js";
 import { labelFor, userNamespace } from "./namespaces.js";
 
 const questionSchema = z.object({

@@ -4,7 +4,7 @@ import type { Account } from "../../core/run.js";
 import type { FileEntry, FileStore, StoredFile } from "../files/file-store.js";
 import { mount } from "../files/mount.js";
 import { byPath, namesOf } from "../files/paths.js";
-import { listItems } from "../list-items.js";
+import { listItems } from "../item-pages.js";
 import { ARCHIVE_ROOT, archivedThreadsNamespace, threadArchive } from "./archive.js";
 
 const archivedThreadSchema = z.object({ v: z.literal(1), threadId: z.string().regex(/^[\w-]{1,255}$/) });

@@ -1,7 +1,7 @@
 import type { Account } from "../../core/run.js";
 import type { FileStore } from "../files/file-store.js";
 import { storeFiles } from "../files/store-files.js";
-import { listItems } from "../list-items.js";
+import { listItems } from "../item-pages.js";
 import { labelFor, userNamespace } from "../namespaces.js";
 
 export const ARCHIVE_ROOT = "/conversation_history";

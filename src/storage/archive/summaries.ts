@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Account } from "../../core/run.js";
-import { listItems } from "../list-items.js";
+import { listItems } from "../item-pages.js";
 import { archiveNamespace } from "./archive.js";
 
 /** The first `length` messages of a conversation, known by their content. */

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import type { Account } from "../../core/run.js";
-import { deleteItems } from "../item-pages.js";
-import { listItems } from "../list-items.js";
+import { deleteItems, listItems, namespacesBelow } from "../item-pages.js";
 import { labelFor, systemNamespace } from "../namespaces.js";
 import { redact } from "./redact.js";
 
@@ -28,9 +27,6 @@ export const auditEntrySchema = z.object({
 export type AuditEntry = z.output<typeof auditEntrySchema>;
 export type AuditEvent = Omit<AuditEntry, "v" | "id" | "at" | "user">;
 
-/** More days than anyone's trail has. */
-const MAX_DAYS = 100_000;
-
 /** One namespace a UTC day, so that reading the latest entries doesn't fetch the whole trail. */
 function trailNamespace({ user }: Account, ...day: string[]): string[] {
   return systemNamespace("audit", labelFor(user.id), ...day);
@@ -51,7 +47,7 @@ export function cursorOf({ at, id }: AuditEntry): string {
 
 /** The user's trail, newest first, from just before the cursor or ISO time `before`. */
 export async function* readAudit(account: Account, before = "9"): AsyncGenerator<AuditEntry> {
-  const namespaces = await account.store.listNamespaces({ prefix: trailNamespace(account), limit: MAX_DAYS });
+  const namespaces = await namespacesBelow(account.store, trailNamespace(account));
   const days = namespaces.flatMap((namespace) => namespace.slice(-1)).filter((day) => day <= before);
   for (const day of days.sort().reverse()) {
     const items = await listItems(account.store, trailNamespace(account, day));

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { BaseStore } from "@langchain/langgraph";
 import { z } from "zod";
 import { ShufangError } from "../../core/errors.js";
-import { listItems } from "../list-items.js";
+import { listItems } from "../item-pages.js";
 import { withLock } from "../lock.js";
 import { labelFor } from "../namespaces.js";
 import { type Bodies, storeBodies } from "./bodies.js";

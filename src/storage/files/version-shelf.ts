@@ -1,6 +1,6 @@
 import type { BaseStore } from "@langchain/langgraph";
 import { z } from "zod";
-import { listItems } from "../list-items.js";
+import { listItems } from "../item-pages.js";
 import { labelFor } from "../namespaces.js";
 import type { Bodies } from "./bodies.js";
 import type { FileEntry } from "./file-store.js";

@@ -8,7 +8,7 @@ import { logger } from "../../core/logger.js";
 import { shippedPath } from "../../core/shipped.js";
 import { extractText } from "../documents/extract-text.js";
 import { byPath, namesOf } from "../files/paths.js";
-import { listItems } from "../list-items.js";
+import { listItems } from "../item-pages.js";
 import { withLock } from "../lock.js";
 import { labelFor, systemNamespace } from "../namespaces.js";
 import type { Collection } from "./collections.js";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { parseOrThrow } from "../../core/errors.js";
 import type { Account } from "../../core/run.js";
-import { listItems } from "../list-items.js";
+import { listItems } from "../item-pages.js";
 import { withLock } from "../lock.js";
 import { labelFor, userNamespace } from "../namespaces.js";
 import { type Attempt, attemptSchema } from "./attempt.js";

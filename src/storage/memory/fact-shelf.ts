@@ -4,7 +4,7 @@ import type { BaseStore, Item } from "@langchain/langgraph";
 import { z } from "zod";
 import { ShufangError } from "../../core/errors.js";
 import type { Account } from "../../core/run.js";
-import { listItems } from "../list-items.js";
+import { listItems } from "../item-pages.js";
 import { withLock } from "../lock.js";
 import { teamNamespace, userNamespace } from "../namespaces.js";
 import { type Fact, type Scope, storedFactSchema } from "./fact.js";

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import type { Account } from "../../core/run.js";
-import { deleteItems } from "../item-pages.js";
-import { listItems } from "../list-items.js";
+import { deleteItems, listItems } from "../item-pages.js";
 import { labelFor, systemNamespace } from "../namespaces.js";
 
 const sourceSchema = z.object({

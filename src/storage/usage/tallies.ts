@@ -3,7 +3,7 @@ import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { calendar } from "../../core/days.js";
 import type { Account } from "../../core/run.js";
-import { listItems } from "../list-items.js";
+import { listItems } from "../item-pages.js";
 import { labelFor, systemNamespace } from "../namespaces.js";
 
 export const tokensSchema = z.object({
