@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { advance, IDLE, isForTranscript, type StreamEvent } from "../../src/web/chat/activity.js";
+import type { StreamEvent } from "../../src/core/sdk-shapes.js";
+import { advance, IDLE, isForTranscript } from "../../src/web/chat/activity.js";
 
 const token = (path: string, agent: string) => ({
   event: `messages|${path}`,

@@ -1,8 +1,9 @@
 import { ShufangError } from "../../core/errors.js";
+import { type StreamEvent, textOf } from "../../core/sdk-shapes.js";
 import { Keyboard } from "../terminal/keyboard.js";
 import { brief, print, printJson, showStatus, tell } from "../terminal/output.js";
 import { askApprovals } from "./approvals.js";
-import { type Conversation, type Input, type Outcome, type StreamEvent, textOf } from "./conversation.js";
+import type { Conversation, Input, Outcome } from "./conversation.js";
 import { downloadStatus, Progress } from "./progress.js";
 
 const EXIT_CODES = { answered: 0, model_failed: 2, needs_approval: 3 } as const;

@@ -1,8 +1,9 @@
 import { ShufangError } from "../../core/errors.js";
+import { textOf } from "../../core/sdk-shapes.js";
 import { Keyboard } from "../terminal/keyboard.js";
 import { brief, remark, tell } from "../terminal/output.js";
 import { askApprovals } from "./approvals.js";
-import { type Conversation, type Input, type Outcome, textOf } from "./conversation.js";
+import type { Conversation, Input, Outcome } from "./conversation.js";
 import { LiveReply } from "./live-reply.js";
 
 const HELP = "/new starts another thread. Ctrl-C cancels a reply. /quit or Ctrl-D leaves.";

@@ -2,6 +2,7 @@ import type { Client, Interrupt, Message, Thread } from "@langchain/langgraph-sd
 import type { HITLRequest, HITLResponse } from "langchain";
 import { messageOf, ShufangError } from "../../core/errors.js";
 import type { RunContext } from "../../core/run-context.js";
+import type { StreamEvent } from "../../core/sdk-shapes.js";
 import { brief } from "../terminal/output.js";
 
 const TITLE_LENGTH = 60;
@@ -9,11 +10,6 @@ const TITLE_LENGTH = 60;
 export interface Values {
   messages?: Message[];
   [field: string]: unknown;
-}
-
-export interface StreamEvent {
-  readonly event: string;
-  readonly data: unknown;
 }
 
 /** How a run left the thread. */
@@ -24,11 +20,6 @@ export interface Outcome {
 
 /** A message, or the answers to waiting calls by their interrupts' ids. */
 export type Input = string | Record<string, HITLResponse>;
-
-export function textOf({ content }: Message): string {
-  if (typeof content === "string") return content;
-  return content.map((block) => (block.type === "text" ? block.text : "")).join("");
-}
 
 /** One thread with one graph or assistant. A new thread is made by its first message. */
 export class Conversation {

@@ -1,7 +1,8 @@
 import type { Message } from "@langchain/langgraph-sdk";
+import { namespaceOf, type StreamEvent, type Token, textOf } from "../../core/sdk-shapes.js";
 import { print, remark, showStatus, write } from "../terminal/output.js";
-import { type StreamEvent, textOf, type Values } from "./conversation.js";
-import { downloadStatus, namespaceOf, Progress, type Token } from "./progress.js";
+import type { Values } from "./conversation.js";
+import { downloadStatus, Progress } from "./progress.js";
 
 const WORKING = "Working… (Ctrl-C cancels)";
 

@@ -1,29 +1,12 @@
-import type { Message } from "@langchain/langgraph-sdk";
+import { namespaceOf, type StreamEvent, subagentAt, type Token } from "../../core/sdk-shapes.js";
+import type { DownloadEvent } from "../../models/local/weights.js";
 import { brief } from "../terminal/output.js";
-import type { StreamEvent, Values } from "./conversation.js";
+import type { Values } from "./conversation.js";
 
 const ARGUMENTS_SHOWN = 70;
 
-export type Token = [Message, { langgraph_checkpoint_ns?: string; lc_agent_name?: string }];
-
-interface Download {
-  type?: string;
-  model: string;
-  downloadedBytes: number;
-  totalBytes: number;
-}
-
-/** The path to the subgraph that sent an event; empty for the graph itself. */
-export function namespaceOf({ event, data }: StreamEvent): string {
-  // A token's path ends with the node that wrote it.
-  const path = event.startsWith("messages")
-    ? ((data as Token)[1].langgraph_checkpoint_ns ?? "").split("|").slice(0, -1)
-    : event.split("|").slice(1);
-  return path.join("|");
-}
-
 export function downloadStatus({ event, data }: StreamEvent): string | undefined {
-  const download = data as Download | null;
+  const download = data as DownloadEvent | null;
   if (!event.startsWith("custom") || download?.type !== "model_download") return undefined;
   const [done, all] = [download.downloadedBytes, download.totalBytes].map((bytes) => Math.round(bytes / 1e6));
   return `Downloading ${download.model}: ${done} of ${all} MB`;
@@ -37,11 +20,9 @@ export class Progress {
 
   stepsIn(event: StreamEvent): string[] {
     const namespace = namespaceOf(event);
-    if (event.event.startsWith("messages")) return this.#meet(namespace, (event.data as Token)[1].lc_agent_name);
+    if (event.event.startsWith("messages")) return this.#meet(namespace, (event.data as Token)[1]?.lc_agent_name);
     if (!event.event.startsWith("values")) return [];
-    // A subagent that is a node has the node's name. One behind a tool is named by its first token.
-    const [node = ""] = namespace.split("|").at(-1)?.split(":") ?? [];
-    const met = this.#meet(namespace, /^(tools|\d+)$/.test(node) ? undefined : node);
+    const met = this.#meet(namespace, subagentAt(namespace));
     const calls = this.#newCalls(namespace, event.data as Values);
     // A run's first values are the thread as it stood.
     const steps = this.#hasBegun ? [...met, ...calls] : [];

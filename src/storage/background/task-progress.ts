@@ -1,4 +1,5 @@
 import type { Client, Message, Run } from "@langchain/langgraph-sdk";
+import { textOf } from "../../core/sdk-shapes.js";
 import type { Task } from "./task-records.js";
 
 export const TASK_STATUSES = ["pending", "running", "waiting", "success", "error", "cancelled"] as const;
@@ -24,10 +25,6 @@ export async function runsOf(client: Client, taskId: string): Promise<Run[]> {
     throw error;
   });
   return runs.sort((a, b) => Date.parse(b.created_at) - Date.parse(a.created_at));
-}
-
-function textOf({ content }: Message): string {
-  return typeof content === "string" ? content : content.map((block) => ("text" in block ? block.text : "")).join("");
 }
 
 /** Where a task stands, asked of the server each time. */

@@ -1,10 +1,7 @@
 import type { Message } from "@langchain/langgraph-sdk";
+import { namespaceOf, type StreamEvent, subagentAt, type Token } from "../../core/sdk-shapes.js";
+import type { DownloadEvent } from "../../models/local/weights.js";
 import { type ToolUse, toolUses } from "./messages.js";
-
-export interface StreamEvent {
-  event: string;
-  data: unknown;
-}
 
 export interface Worker {
   /** Its place in the graph, which tells two runs of one subagent apart. */
@@ -12,13 +9,6 @@ export interface Worker {
   /** Empty until it has said who it is. */
   name: string;
   uses: ToolUse[];
-}
-
-interface Download {
-  type: "model_download";
-  model: string;
-  downloadedBytes: number;
-  totalBytes: number;
 }
 
 /** The tutor's subagents stream no tokens, so they say when they start and finish. */
@@ -31,31 +21,20 @@ interface Announcement {
 /** What is going on behind the transcript. */
 export interface Activity {
   workers: readonly Worker[];
-  download?: Download;
+  download?: DownloadEvent;
 }
 
 export const IDLE: Activity = { workers: [] };
 
-type Tuple = [unknown, { langgraph_checkpoint_ns?: string; lc_agent_name?: string }?];
-
-/** The path to the subgraph that sent an event; empty for the graph itself. */
-function namespaceOf({ event, data }: StreamEvent): string[] {
-  if (!event.startsWith("messages")) return event.split("|").slice(1);
-  // A message's path ends with the node that wrote it.
-  return ((data as Tuple)[1]?.langgraph_checkpoint_ns ?? "").split("|").slice(0, -1);
-}
-
 /** The SDK would put a subagent's words in the transcript, and the tutor's are unchecked and give answers away. */
 export function isForTranscript(event: StreamEvent, graph: string): boolean {
-  return namespaceOf(event).length === 0 && !(graph === "tutor" && event.event.startsWith("messages"));
+  return !namespaceOf(event) && !(graph === "tutor" && event.event.startsWith("messages"));
 }
 
 function withWorker(activity: Activity, namespace: string, change: Partial<Worker>): Activity {
   const known = activity.workers.find((worker) => worker.namespace === namespace);
   if (known && change.name === known.name) return activity;
-  // A subagent that is a node has the node's name. One behind a tool is named by its first token.
-  const [node = ""] = namespace.split("|").at(-1)?.split(":") ?? [];
-  const worker = { namespace, name: /^(tools|\d+)$/.test(node) ? "" : node, uses: [], ...known, ...change };
+  const worker = { namespace, name: subagentAt(namespace), uses: [], ...known, ...change };
   return {
     workers: known ? activity.workers.map((each) => (each === known ? worker : each)) : [...activity.workers, worker],
   };
@@ -69,13 +48,13 @@ function withoutWorker(activity: Activity, namespace: string): Activity {
 export function advance(activity: Activity, event: StreamEvent): Activity {
   const [kind] = event.event.split("|");
   if (kind === "custom") {
-    const news = event.data as Download | Announcement | null;
+    const news = event.data as DownloadEvent | Announcement | null;
     if (news?.type === "model_download") return { ...activity, download: news };
     if (news?.type !== "subagent") return activity;
     const { name, status } = news;
     return status === "started" ? withWorker(activity, name, { name }) : withoutWorker(activity, name);
   }
-  const namespace = namespaceOf(event).join("|");
+  const namespace = namespaceOf(event);
   // The graph's own values come when a step ends, and so when all who worked in it have finished.
   if (!namespace) return kind === "values" || (kind === "messages" && activity.download) ? IDLE : activity;
   if (kind === "values") {
@@ -86,6 +65,6 @@ export function advance(activity: Activity, event: StreamEvent): Activity {
     }
     return withoutWorker(activity, namespace);
   }
-  const name = kind === "messages" && (event.data as Tuple)[1]?.lc_agent_name;
+  const name = kind === "messages" && (event.data as Token)[1]?.lc_agent_name;
   return name ? withWorker(activity, namespace, { name }) : activity;
 }

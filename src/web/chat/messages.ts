@@ -1,4 +1,5 @@
 import type { Message } from "@langchain/langgraph-sdk";
+import { textOf } from "../../core/sdk-shapes.js";
 
 /** How a message tells the agent of a file that was put in the workspace for it. */
 const FILE_NOTE = /^\[file: (\/.+)\]$/;
@@ -26,11 +27,6 @@ export function contentOf({ text, photos, files }: Draft): Message["content"] {
   if (photos.length === 0) return words;
   const pictures = photos.map((url) => ({ type: "image_url" as const, image_url: { url } }));
   return words ? [{ type: "text", text: words }, ...pictures] : pictures;
-}
-
-export function textOf({ content }: Message): string {
-  if (typeof content === "string") return content;
-  return content.map((block) => (block.type === "text" ? block.text : "")).join("");
 }
 
 /** A sent message, taken apart again. A picture at an address is left out: showing it would tell its host. */

@@ -1,5 +1,6 @@
 import type { Message } from "@langchain/langgraph-sdk";
 import { Fragment, type ReactNode } from "react";
+import { textOf } from "../../core/sdk-shapes.js";
 import type { Agent } from "../agents.js";
 import { baseName } from "../server/files.js";
 import { Markdown } from "../text/markdown.js";
@@ -7,7 +8,7 @@ import { layOutReplies } from "../tutor/lay-out-replies.js";
 import { TutorReply } from "../tutor/tutor-reply.js";
 import { Icon } from "../ui/icon.js";
 import { useWords } from "../words/use-words.js";
-import { draftOf, textOf, toolUses } from "./messages.js";
+import { draftOf, toolUses } from "./messages.js";
 import { ToolUses } from "./tool-uses.js";
 import type { Conversation } from "./use-conversation.js";
 

@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from "react";
+import { textOf } from "../../core/sdk-shapes.js";
 import { useAction } from "../server/use-action.js";
 import { Icon, IconButton } from "../ui/icon.js";
 import { Problem } from "../ui/problem.js";
 import { useWords } from "../words/use-words.js";
-import { textOf } from "./messages.js";
 import type { Conversation } from "./use-conversation.js";
 
 /** What follows the last reply: why there is none, if so, and ways to copy it or ask again. */

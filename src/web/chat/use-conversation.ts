@@ -1,6 +1,7 @@
 import type { Client, Interrupt, Message, Run } from "@langchain/langgraph-sdk";
 import { useStream } from "@langchain/langgraph-sdk/react";
 import { useEffect, useEffectEvent, useMemo, useState } from "react";
+import { textOf } from "../../core/sdk-shapes.js";
 import type { Place } from "../shell/use-place.js";
 import type { TutorValues } from "../tutor/lay-out-replies.js";
 import { newId } from "../ui/new-id.js";
@@ -8,7 +9,7 @@ import { useStored } from "../ui/use-stored.js";
 import { useLocale, useWords } from "../words/use-words.js";
 import { type Activity, advance, IDLE } from "./activity.js";
 import type { ApprovalRequest, Resume } from "./approvals.js";
-import { contentOf, type Draft, textOf, titleOf } from "./messages.js";
+import { contentOf, type Draft, titleOf } from "./messages.js";
 import type { Todo } from "./todos.js";
 import { watchedClient } from "./watched-client.js";
 

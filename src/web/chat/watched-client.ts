@@ -1,6 +1,7 @@
 import type { Client } from "@langchain/langgraph-sdk";
+import type { StreamEvent } from "../../core/sdk-shapes.js";
 import { newClient } from "../server/client.js";
-import { isForTranscript, type StreamEvent } from "./activity.js";
+import { isForTranscript } from "./activity.js";
 
 type Streamer = (...args: unknown[]) => AsyncGenerator<StreamEvent>;
 

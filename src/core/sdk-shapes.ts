@@ -1,0 +1,30 @@
+// Reads the SDK's messages and stream events. The page bundles this file, so it imports only types.
+import type { Message } from "@langchain/langgraph-sdk";
+
+export interface StreamEvent {
+  readonly event: string;
+  readonly data: unknown;
+}
+
+/** The data of a `messages` event. */
+export type Token = [Message, { langgraph_checkpoint_ns?: string; lc_agent_name?: string }?];
+
+export function textOf({ content }: Message): string {
+  if (typeof content === "string") return content;
+  return content.map((block) => (block.type === "text" ? block.text : "")).join("");
+}
+
+/** The path to the subgraph that sent an event; empty for the graph itself. */
+export function namespaceOf({ event, data }: StreamEvent): string {
+  // A token's path ends with the node that wrote it.
+  const path = event.startsWith("messages")
+    ? ((data as Token)[1]?.langgraph_checkpoint_ns ?? "").split("|").slice(0, -1)
+    : event.split("|").slice(1);
+  return path.join("|");
+}
+
+/** A subagent that is a node has the node's name. Empty for one behind a tool, which its first token names. */
+export function subagentAt(namespace: string): string {
+  const [node = ""] = namespace.split("|").at(-1)?.split(":") ?? [];
+  return /^(tools|\d+)$/.test(node) ? "" : node;
+}
