@@ -49,11 +49,11 @@ async function continueNumbering(sql: Sql, table: Table): Promise<void> {
 
 /** The queue is not in a backup, since the runs say all that it holds. */
 async function requeueRuns(sql: Sql, queue: RunQueue): Promise<void> {
-  const runs = await sql.query<{ run_id: string; thread_id: string; wait: number }>(
+  const runs = await sql.query<{ runId: string; threadId: string; afterSeconds: number }>(
     `UPDATE shufang.runs SET status = 'pending' WHERE ${IN_FLIGHT}
-     RETURNING run_id, thread_id, ceil(extract(epoch FROM created_at - now()))::int AS wait`,
+     RETURNING run_id AS "runId", thread_id AS "threadId", ceil(extract(epoch FROM created_at - now()))::int AS "afterSeconds"`,
   );
-  for (const { run_id, thread_id, wait } of runs) await queue.add(sql, run_id, thread_id, wait);
+  await queue.add(sql, runs);
   // A run that had begun is delivered as its next attempt, so it resumes; and a thread's runs keep their order.
   await sql.query(`UPDATE shufang_queue.job SET retry_count = attempt, created_on = now() + ordinal * interval '1 microsecond'
     FROM shufang.runs WHERE id::text = run_id`);

@@ -29,6 +29,16 @@ export function isUnavailable(error: unknown): boolean {
   return error instanceof ShufangError && error.code === "unavailable";
 }
 
+/** Unavailable to everyone, and not only to work that has been fenced off. */
+export function isOutage(error: unknown): boolean {
+  const { cause } = error as Error;
+  return isUnavailable(error) && !(cause instanceof pg.DatabaseError && cause.code === FENCED);
+}
+
+export function isDeadlock(error: unknown): boolean {
+  return error instanceof pg.DatabaseError && error.code === "40P01";
+}
+
 /** Repeats `work` through an outage. */
 export async function whenAvailable<T>(work: () => Promise<T>): Promise<T> {
   for (; ; await sleep(500)) {

@@ -20,8 +20,21 @@ export interface Holdings {
 
 /** The SQLSTATE that `shufang.fence` raises. */
 export const FENCED = "SF001";
-/** A condition for a write, whose first three parameters are `fenceParameters()`. */
-export const FENCE = "(SELECT shufang.fence($1, $2, $3))";
+/**
+ * Ends a statement whose writes are in its `WITH`, and whose first three parameters are `fenceColumns()`. Runs are
+ * locked in the order of their ids, as everywhere.
+ */
+export const FENCE = `
+  SELECT count(shufang.fence(run, attempt, tenure)) FROM (
+    SELECT DISTINCT * FROM unnest($1::text[], $2::int[], $3::text[]) AS held (run, attempt, tenure) ORDER BY run
+  ) AS held`;
+
+/** What a write is made under. */
+export interface Fence {
+  readonly runId?: string;
+  readonly attempt?: number;
+  readonly tenure?: string;
+}
 
 const holdings = new AsyncLocalStorage<Holdings>();
 
@@ -34,9 +47,13 @@ export function holding<T>(held: Holdings, work: () => T): T {
 }
 
 /** `outlivesRun` is for the Store, where work that a completed run left behind may still write. */
-export function fenceParameters({ outlivesRun = false } = {}): unknown[] {
+export function currentFence({ outlivesRun = false } = {}): Fence {
   const { lease, tenure } = currentHoldings();
-  if (outlivesRun && lease?.state === "completed") return [null, null, null];
+  if (outlivesRun && lease?.state === "completed") return {};
   // No attempt is numbered 0, so a lost lease fails even before another attempt has begun.
-  return [lease?.runId, lease?.state === "held" ? lease.attempt : 0, tenure];
+  return { runId: lease?.runId, attempt: lease?.state === "held" ? lease.attempt : 0, tenure };
+}
+
+export function fenceColumns(writes: readonly { readonly fence: Fence }[]): unknown[][] {
+  return (["runId", "attempt", "tenure"] as const).map((field) => writes.map(({ fence }) => fence[field]));
 }

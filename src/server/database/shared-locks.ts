@@ -2,12 +2,15 @@ import { createHash, randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Locker } from "../../storage/lock.js";
 import { Routine } from "../routine.js";
+import { batched, batchedRead, columnsOf } from "./batching.js";
 import type { Database } from "./database.js";
 import { currentHoldings, holding } from "./fence.js";
 
 const EVICT_SILENT = "DELETE FROM shufang.servers WHERE seen_at < now() - interval '10 seconds' AND tenure <> $1";
 const TAKE = `
-  INSERT INTO shufang.locks (name, token, tenure) SELECT $1, $2, $3 WHERE shufang.fence(NULL, NULL, $3)
+  INSERT INTO shufang.locks (name, token, tenure)
+  SELECT * FROM unnest($1::text[], $2::text[], $3::text[]) AS wanted (name, token, tenure)
+  WHERE shufang.fence(NULL, NULL, tenure) ORDER BY name
   ON CONFLICT DO NOTHING RETURNING token`;
 const RELEASE = "DELETE FROM shufang.locks WHERE token = ANY($1)";
 
@@ -23,8 +26,16 @@ export class SharedLocks {
   #tenure = "";
   readonly #unreleased: string[] = [];
   readonly #heartbeat = new Routine("locks", 2_000, () => this.#renew());
+  readonly #find: (values: [key: string]) => Promise<unknown[]>;
+  readonly #take = batched(async (rows: [key: string, token: string, tenure: string][]) => {
+    const taken = await this.db.query<{ token: string }>(TAKE, columnsOf(rows, 3));
+    return rows.map(([, wanted]) => taken.some(({ token }) => token === wanted));
+  });
+  readonly #release = batched((tokens: string[]) => this.db.query(RELEASE, [tokens]));
 
-  private constructor(private readonly db: Database) {}
+  private constructor(private readonly db: Database) {
+    this.#find = batchedRead(db, "SELECT FROM shufang.locks WHERE name = $1", ["text"]);
+  }
 
   static async open(db: Database): Promise<SharedLocks> {
     const locks = new SharedLocks(db);
@@ -41,19 +52,19 @@ export class SharedLocks {
     const inherited = held.lease?.state === "completed" ? {} : held;
     const tenure = inherited.tenure ?? this.#tenure;
     const token = randomUUID();
-    const row = [keyOf(name), token, tenure];
+    const key = keyOf(name);
     try {
-      for (let wait = 2; (await this.db.query(TAKE, row)).length === 0; wait = Math.min(wait * 2, 50)) {
+      for (let wait = 2; !(await this.#take([key, token, tenure])); wait = Math.min(wait * 2, 50)) {
         await sleep(wait * (0.5 + Math.random()));
       }
       return await holding({ ...inherited, tenure }, work);
     } finally {
-      await this.db.query(RELEASE, [[token]]).catch(() => this.#unreleased.push(token));
+      await this.#release(token).catch(() => this.#unreleased.push(token));
     }
   };
 
   async isHeld(name: string): Promise<boolean> {
-    return (await this.db.query("SELECT FROM shufang.locks WHERE name = $1", [keyOf(name)])).length > 0;
+    return (await this.#find([keyOf(name)])).length > 0;
   }
 
   async close(): Promise<void> {

@@ -10,7 +10,8 @@ import { lockThread, settle } from "../runs/settle.js";
 import type { SourceEvent } from "../stock/internals.js";
 import { deleteRunCheckpoints } from "../storage/thread-checkpoints.js";
 import { type Auth, type Filters, found, runsAllowedBy } from "./access.js";
-import { createRun, type RunOptions } from "./create-run.js";
+import { type CreateRun, runCreator } from "./create-run.js";
+import type { RunOptions } from "./insert-runs.js";
 import type { Threads } from "./threads.js";
 
 type JoinOptions = Parameters<RunsStreamRepo["join"]>[2];
@@ -18,14 +19,21 @@ type JoinOptions = Parameters<RunsStreamRepo["join"]>[2];
 /** The API's side of runs. The stock worker's side is not needed, since ours takes its place. */
 export class Runs implements Omit<RunsRepo, "next" | "setStatus" | "stream"> {
   readonly stream = { join: this.#joinStream.bind(this) };
+  readonly #create: CreateRun;
+  /** The run that each request has made. It may follow that one without asking the database whose it is. */
+  readonly #madeBy = new WeakMap<object, string>();
 
   constructor(
     private readonly backend: Backend,
     private readonly threads: Threads,
-  ) {}
+  ) {
+    this.#create = runCreator(backend);
+  }
 
   async put(runId: string, assistantId: string, kwargs: RunKwargs, options: RunOptions, auth: Auth): Promise<Run[]> {
-    return [await createRun(this.backend, runId, assistantId, kwargs, options, auth)];
+    const run = await this.#create(runId, assistantId, kwargs, options, auth);
+    if (auth) this.#madeBy.set(auth, runId);
+    return [run];
   }
 
   async get(runId: string, thread_id: string | undefined, auth: Auth): Promise<Run | null> {
@@ -49,7 +57,9 @@ export class Runs implements Omit<RunsRepo, "next" | "setStatus" | "stream"> {
       await lockThread(sql, run.thread_id);
       const [deleted] = await sql.query<Run>("DELETE FROM shufang.runs WHERE run_id = $1 RETURNING status", [run_id]);
       await sql.query("DELETE FROM shufang.run_events WHERE run_id = $1", [run_id]);
-      if (isInFlight(deleted?.status)) return void (await settle(this.backend, sql, run, { status: "rollback" }));
+      if (isInFlight(deleted?.status)) {
+        return void (await settle(this.backend, sql, [{ run, outcome: { status: "rollback" } }]));
+      }
       // A run in flight may be about to build on this one's last checkpoint.
       const busy = await sql.query("SELECT FROM shufang.threads WHERE thread_id = $1 AND status = 'busy'", [
         run.thread_id,
@@ -81,9 +91,9 @@ export class Runs implements Omit<RunsRepo, "next" | "setStatus" | "stream"> {
   }
 
   /** Only for the request that made the run. */
-  async wait(runId: string): Promise<unknown> {
+  async wait(runId: string, _threadId: string | undefined, auth: Auth): Promise<unknown> {
     let result: unknown = null;
-    for await (const { event, data } of followRun(this.backend, runId, -1)) {
+    for await (const { event, data } of followRun(this.backend, runId, -1, { isNew: this.#hasMade(auth, runId) })) {
       if (event === "values") result = data;
       if (event === "error") result = { __error__: data };
     }
@@ -91,8 +101,8 @@ export class Runs implements Omit<RunsRepo, "next" | "setStatus" | "stream"> {
   }
 
   async join(runId: string, threadId: string, auth: Auth): Promise<unknown> {
-    found(await this.get(runId, threadId, auth), "Run not found");
-    return (await this.wait(runId)) ?? whenAvailable(() => this.#storedResult(runId, threadId, auth));
+    if (!this.#hasMade(auth, runId)) found(await this.get(runId, threadId, auth), "Run not found");
+    return (await this.wait(runId, threadId, auth)) ?? whenAvailable(() => this.#storedResult(runId, threadId, auth));
   }
 
   /** The result of a run whose events are gone, or were never on this server. */
@@ -111,11 +121,16 @@ export class Runs implements Omit<RunsRepo, "next" | "setStatus" | "stream"> {
     const { signal, lastEventId = "" } = options;
     // Every other route has just made the run or read it, as this caller.
     if (options.checkRunAccess && !(await this.get(runId, threadId, auth))) return;
-    yield* followRun(this.backend, runId, /^-?\d{1,15}$/.test(lastEventId) ? Number(lastEventId) : "now", signal);
+    const after = /^-?\d{1,15}$/.test(lastEventId) ? Number(lastEventId) : "now";
+    yield* followRun(this.backend, runId, after, { signal, isNew: this.#hasMade(auth, runId) });
     if (!signal?.aborted || !options.cancelOnDisconnect) return;
     await this.cancel(threadId, [runId], {}, auth).catch((error) => {
       if (!(error instanceof HTTPException)) throw error;
     });
+  }
+
+  #hasMade(auth: Auth, runId: string): boolean {
+    return auth !== undefined && this.#madeBy.get(auth) === runId;
   }
 
   #find(runIds: string[], threadId: string | undefined, filters: Filters): Promise<Run[]> {

@@ -3,6 +3,7 @@ import { handleAuthEvent } from "@langchain/langgraph-api/auth";
 import { getGraphKeys } from "@langchain/langgraph-api/graph";
 import type { Thread, ThreadsRepo } from "@langchain/langgraph-api/storage";
 import type { Backend } from "../backend.js";
+import { batched } from "../database/batching.js";
 import type { Conditions } from "../database/conditions.js";
 import { json } from "../database/escaping.js";
 import { announceChanges } from "../runs/cancel.js";
@@ -10,7 +11,7 @@ import { durableGraph } from "../runs/graphs.js";
 import { deleteThreads } from "../runs/settle.js";
 import { copyCheckpoints } from "../storage/thread-checkpoints.js";
 import { type Auth, allowedBy, found } from "./access.js";
-import { findThread, requireThread, THREAD, type ThreadRow } from "./thread-row.js";
+import { findThread, insertThreads, type NewThread, requireThread, THREAD, type ThreadRow } from "./thread-row.js";
 import { ThreadStates } from "./thread-states.js";
 
 type SearchOptions = Parameters<ThreadsRepo["search"]>[0];
@@ -32,6 +33,10 @@ export async function removeThreads(backend: Backend, where: Conditions): Promis
 
 export class Threads implements Omit<ThreadsRepo, "setStatus"> {
   readonly state: ThreadStates;
+  readonly #insert = batched(
+    (threads: NewThread[]) => insertThreads(this.backend.db, threads),
+    ({ threadId }) => threadId,
+  );
 
   constructor(private readonly backend: Backend) {
     this.state = new ThreadStates(backend);
@@ -63,10 +68,7 @@ export class Threads implements Omit<ThreadsRepo, "setStatus"> {
   async put(thread_id: string, options: Parameters<ThreadsRepo["put"]>[1], auth: Auth): Promise<Thread> {
     const { db } = this.backend;
     const [filters, { metadata }] = await handleAuthEvent(auth, "threads:create", { thread_id, ...options });
-    const [created] = await db.query<ThreadRow>(
-      `INSERT INTO shufang.threads (thread_id, metadata) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING ${THREAD}`,
-      [thread_id, json(metadata ?? {})],
-    );
+    const created = await this.#insert({ threadId: thread_id, metadata: metadata ?? {} });
     const existing = created || options.if_exists === "raise" ? undefined : await findThread(db, thread_id, filters);
     return this.#threadOf(found(created ?? existing, "Thread already exists", 409), !created);
   }

@@ -61,7 +61,7 @@ async function relayRun(backend: Backend, run: NumberedRun, { signal, send }: Fo
     return send({ ...JSON.parse(payload), seq, event_id: String(seq) });
   });
   await session.start();
-  for await (const event of followRun(backend, run.run_id, -1, signal)) {
+  for await (const event of followRun(backend, run.run_id, -1, { signal })) {
     next = Math.max(next, first + (Number(event.id) + 1) * SEQS_PER_SOURCE_EVENT);
     await session.ingestSourceEvent(event);
   }

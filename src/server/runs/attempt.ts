@@ -3,24 +3,17 @@ import { describeError } from "../../core/describe-error.js";
 import { ShufangError } from "../../core/errors.js";
 import { logger } from "../../core/logger.js";
 import type { Backend } from "../backend.js";
-import { type Sql, whenAvailable } from "../database/database.js";
+import { whenAvailable } from "../database/database.js";
 import { holding, type Lease } from "../database/fence.js";
 import type { SourceEvent } from "../stock/internals.js";
 import { execute } from "./execute.js";
+import type { Finished } from "./finish.js";
 import { durableGraph, summaryOf } from "./graphs.js";
 import { Publisher } from "./publisher.js";
 import type { Job } from "./queue.js";
-import { type CancelAction, TOPIC } from "./run-row.js";
-import { cancelled, type Outcome, settle } from "./settle.js";
-import { packEvents, storeBatch, trimThreadEvents } from "./stored-events.js";
+import { type CancelAction, type Orders, TOPIC } from "./run-row.js";
+import { cancelled, type Outcome } from "./settle.js";
 import { callWebhook } from "./webhook.js";
-
-/** What a run's row tells its worker. */
-export interface Orders {
-  readonly attempt: number;
-  readonly cancel_action: CancelAction | null;
-  readonly is_watched: boolean;
-}
 
 export type ClaimedRun = Run & Orders & { readonly crashes: number };
 
@@ -42,6 +35,7 @@ export class Attempt implements Lease {
     private readonly backend: Backend,
     readonly job: Job,
     claimed: ClaimedRun,
+    private readonly commitEnd: (finished: Finished) => Promise<boolean>,
   ) {
     const { attempt, cancel_action, is_watched, crashes, ...run } = claimed;
     this.runId = run.run_id;
@@ -111,34 +105,12 @@ export class Attempt implements Lease {
 
   /** Commits the run's end if this attempt still holds it, and gives the events that say how it ended. */
   async #finish(outcome: Outcome): Promise<SourceEvent[] | undefined> {
-    const { db, stock, notices } = this.backend;
     const run = this.#run;
     const last: SourceEvent[] = outcome.error ? [{ event: "error", data: outcome.error }] : [];
     // A stateless run is deleted as it ends, so its readers cannot look its status up.
     if (run.kwargs.temporary) last.push({ event: "end", data: { run_id: run.run_id, status: outcome.status } });
-    const unstored = await this.#publisher.seal(last);
-
-    let hasNextRun = false;
-    const commit = async (sql: Sql): Promise<Orders | undefined> => {
-      // The thread is locked before the run, as everywhere.
-      const [orders] = await sql.query<Orders>(
-        `SELECT attempt, cancel_action, is_watched FROM shufang.runs WHERE ${HELD}
-         AND EXISTS (SELECT FROM shufang.threads WHERE thread_id = $3 FOR NO KEY UPDATE) FOR UPDATE`,
-        [this.runId, this.attempt, run.thread_id],
-      );
-      if (!orders) return undefined;
-      const ending = orders.cancel_action === "rollback" ? cancelled("rollback") : outcome;
-      hasNextRun = await settle(this.backend, sql, run, ending);
-      if (!orders.is_watched) return orders;
-      if (!run.kwargs.temporary) await trimThreadEvents(sql, run.thread_id);
-      const batch = await packEvents(stock, unstored);
-      if (batch) await storeBatch(sql, run, batch);
-      return orders;
-    };
-    const orders = await whenAvailable(() => db.transaction(commit));
-    if (orders?.is_watched) notices.tellAll(TOPIC.run(this.runId));
-    if (hasNextRun) notices.tellThisServer(TOPIC.queue);
-    return orders && last;
+    const finished = { run, attempt: this.attempt, outcome, events: await this.#publisher.seal(last) };
+    return (await whenAvailable(() => this.commitEnd(finished))) ? last : undefined;
   }
 
   /** A run that is left `running` counts as a crash, so one that can never be ended is given up in the end. */

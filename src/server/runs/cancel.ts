@@ -13,7 +13,8 @@ export async function cancelRuns(backend: Backend, sql: Sql, runIds: string[], a
     `UPDATE shufang.runs SET cancel_action = $2 WHERE run_id = ANY($1) AND ${IN_FLIGHT} RETURNING ${RUN}`,
     [runIds, action],
   );
-  for (const run of runs) if (run.status === "pending") await settle(backend, sql, run, cancelled(action));
+  const waiting = runs.filter(({ status }) => status === "pending").map((run) => ({ run, outcome: cancelled(action) }));
+  await settle(backend, sql, waiting);
 }
 
 /** Tells workers and readers that runs were cancelled or deleted. */

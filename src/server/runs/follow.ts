@@ -18,12 +18,18 @@ async function watchStored({ db, notices }: Backend, runId: string, cursor: numb
   return progress;
 }
 
+interface FollowOptions {
+  readonly signal?: AbortSignal;
+  /** The caller has only just made the run, so the database has nothing of it to tell yet. */
+  readonly isNew?: boolean;
+}
+
 /** A run's events after the id `after`, or from now on, until it ends: on any server, and through an outage. */
 export async function* followRun(
   backend: Backend,
   runId: string,
   after: number | "now",
-  signal?: AbortSignal,
+  { signal, isNew = false }: FollowOptions,
 ): AsyncGenerator<RunEvent> {
   const alarm = new Alarm();
   const feed = backend.feeds.hold(runId);
@@ -37,7 +43,8 @@ export async function* followRun(
   try {
     for (; !signal?.aborted; await alarm.sleep(POLL_MS)) {
       const { state, attempt } = feed;
-      const needsStored = state === "elsewhere" || attempt > caughtUpTo;
+      const needsStored = (state === "elsewhere" && !isNew) || attempt > caughtUpTo;
+      isNew = false;
       const stored = needsStored ? await whenAvailable(() => watchStored(backend, runId, cursor)) : undefined;
       caughtUpTo = Math.max(caughtUpTo, attempt);
       if (feed.attempt > caughtUpTo) continue;

@@ -3,7 +3,7 @@ import type { Backend } from "../backend.js";
 import type { SourceEvent } from "../stock/internals.js";
 import { type Feed, IDS_PER_ATTEMPT, type RunEvent } from "./feeds.js";
 import { TOPIC } from "./run-row.js";
-import { packEvents, storeBatch } from "./stored-events.js";
+import { packEvents, storeBatches } from "./stored-events.js";
 
 const BATCH_MS = 100;
 
@@ -84,8 +84,7 @@ export class Publisher {
   async #store(): Promise<void> {
     const { db, stock, notices } = this.backend;
     const count = this.#events.length;
-    const batch = await packEvents(stock, this.#events.slice(this.#storedCount));
-    if (batch) await storeBatch(db, this.run, batch, this.attempt);
+    await storeBatches(db, await packEvents(stock, this.run, this.#events.slice(this.#storedCount)), this.attempt);
     this.#storedCount = count;
     notices.tellAll(TOPIC.run(this.run.run_id));
   }

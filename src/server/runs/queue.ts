@@ -52,10 +52,14 @@ export class RunQueue {
     return queue;
   }
 
-  /** In the transaction that makes the run. */
-  async add(sql: Sql, runId: string, threadId: string, afterSeconds = 0): Promise<void> {
-    const delay = afterSeconds > 0 ? { startAfter: afterSeconds } : {};
-    await this.boss.send(QUEUE, null, { id: runId, singletonKey: threadId, db: executorOf(sql), ...delay });
+  /** In the transaction that makes the runs. */
+  async add(sql: Sql, runs: readonly { runId: string; threadId: string; afterSeconds: number }[]): Promise<void> {
+    const jobs = runs.map(({ runId, threadId, afterSeconds }) => ({
+      id: runId,
+      singletonKey: threadId,
+      ...(afterSeconds > 0 && { startAfter: afterSeconds }),
+    }));
+    if (jobs.length > 0) await this.boss.insert(QUEUE, jobs, { db: executorOf(sql) });
   }
 
   /** In the transaction that ends or deletes the runs. */

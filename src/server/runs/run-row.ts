@@ -2,6 +2,13 @@ import type { Run } from "@langchain/langgraph-api/storage";
 
 export type CancelAction = "interrupt" | "rollback";
 
+/** What a run's row tells its worker. */
+export interface Orders {
+  readonly attempt: number;
+  readonly cancel_action: CancelAction | null;
+  readonly is_watched: boolean;
+}
+
 export const RUN =
   "run_id, thread_id, assistant_id, metadata, status, kwargs, multitask_strategy, created_at, updated_at";
 export const IN_FLIGHT = "status IN ('pending', 'running')";

@@ -1,5 +1,6 @@
 import type { Run, ThreadStatus } from "@langchain/langgraph-api/storage";
 import type { Backend } from "../backend.js";
+import { columnsOf } from "../database/batching.js";
 import type { Sql } from "../database/database.js";
 import { json } from "../database/escaping.js";
 import { deleteCheckpoints, deleteRunCheckpoints } from "../storage/thread-checkpoints.js";
@@ -11,6 +12,23 @@ export interface Outcome {
   readonly error?: { readonly error: string; readonly message: string };
   readonly state?: StateSummary;
 }
+
+export interface Ending {
+  readonly run: Run;
+  readonly outcome: Outcome;
+}
+
+const END_RUNS = `
+  UPDATE shufang.runs SET status = ended.status, error = ended.error, updated_at = now()
+  FROM unnest($1::text[], $2::text[], $3::json[]) AS ended (id, status, error) WHERE run_id = ANY($1) AND run_id = id`;
+/** A thread's status comes from its runs in flight, or else from how the last one ended. */
+const UPDATE_THREADS = `
+  UPDATE shufang.threads SET updated_at = now(),
+    searchable = coalesce(ended.searchable, threads.searchable), interrupts = coalesce(ended.interrupts, threads.interrupts),
+    status = CASE WHEN EXISTS (SELECT FROM shufang.runs WHERE thread_id = id AND ${IN_FLIGHT} OFFSET 0) THEN 'busy'
+      ELSE coalesce(resting, CASE WHEN threads.interrupts::jsonb @? '$.*[0]' THEN 'interrupted' ELSE 'idle' END) END
+  FROM unnest($1::text[], $2::text[], $3::jsonb[], $4::json[]) AS ended (id, resting, searchable, interrupts)
+  WHERE thread_id = ANY($1) AND thread_id = id RETURNING status`;
 
 export function cancelled(action: CancelAction): Outcome {
   return { status: action === "rollback" ? "rollback" : "interrupted" };
@@ -27,23 +45,11 @@ function restingStatus({ status, state }: Outcome): ThreadStatus | undefined {
   return status === "error" ? "error" : undefined;
 }
 
-/** Sets a thread's status from its runs in flight, or else from how the last one ended, and gives it. */
-async function updateThread(sql: Sql, threadId: string, outcome: Outcome): Promise<ThreadStatus | undefined> {
-  const [thread] = await sql.query<{ status: ThreadStatus }>(
-    `UPDATE shufang.threads SET updated_at = now(), searchable = coalesce($3, searchable), interrupts = coalesce($4, interrupts),
-       status = CASE WHEN EXISTS (SELECT FROM shufang.runs WHERE thread_id = $1 AND ${IN_FLIGHT}) THEN 'busy'
-         ELSE coalesce($2, CASE WHEN interrupts::jsonb @? '$.*[0]' THEN 'interrupted' ELSE 'idle' END) END
-     WHERE thread_id = $1 RETURNING status`,
-    [threadId, restingStatus(outcome), json(outcome.state?.searchable), json(outcome.state?.interrupts)],
-  );
-  return thread?.status;
-}
-
 /** Deletes threads with their runs, jobs and checkpoints. */
 export async function deleteThreads({ queue }: Backend, sql: Sql, threadIds: string[]): Promise<void> {
   await sql.query("SELECT FROM shufang.threads WHERE thread_id = ANY($1) ORDER BY thread_id FOR UPDATE", [threadIds]);
   const runs = await sql.query<{ run_id: string }>(
-    `DELETE FROM shufang.runs WHERE thread_id = ANY($1) AND ${IN_FLIGHT} RETURNING run_id`,
+    `SELECT run_id FROM shufang.runs WHERE thread_id = ANY($1) AND ${IN_FLIGHT} ORDER BY run_id FOR UPDATE`,
     [threadIds],
   );
   await queue.remove(
@@ -54,20 +60,29 @@ export async function deleteThreads({ queue }: Backend, sql: Sql, threadIds: str
   await deleteCheckpoints(sql, threadIds);
 }
 
-/** Ends a run in flight, in a transaction that has locked its thread. Gives whether the thread has another. */
-export async function settle(backend: Backend, sql: Sql, run: Run, outcome: Outcome): Promise<boolean> {
-  const { run_id, thread_id } = run;
-  if (run.kwargs.temporary) return deleteThreads(backend, sql, [thread_id]).then(() => false);
-  if (outcome.status === "rollback") {
-    await sql.query("DELETE FROM shufang.runs WHERE run_id = $1", [run_id]);
-    await deleteRunCheckpoints(sql, thread_id, run_id);
-  } else {
-    await sql.query("UPDATE shufang.runs SET status = $2, error = $3, updated_at = now() WHERE run_id = $1", [
-      run_id,
-      outcome.status,
-      json(outcome.error),
-    ]);
+/** Ends runs in flight, in a transaction that has locked their threads. Gives whether any thread has another. */
+export async function settle(backend: Backend, sql: Sql, endings: readonly Ending[]): Promise<boolean> {
+  const temporary = endings.filter(({ run }) => run.kwargs.temporary).map(({ run }) => run.thread_id);
+  if (temporary.length > 0) await deleteThreads(backend, sql, temporary);
+  const lasting = endings.filter(({ run }) => !run.kwargs.temporary);
+  if (lasting.length === 0) return false;
+
+  for (const { run } of lasting.filter(({ outcome }) => outcome.status === "rollback")) {
+    await sql.query("DELETE FROM shufang.runs WHERE run_id = $1", [run.run_id]);
+    await deleteRunCheckpoints(sql, run.thread_id, run.run_id);
   }
-  await backend.queue.remove(sql, [run_id]);
-  return (await updateThread(sql, thread_id, outcome)) === "busy";
+  const runs = lasting.map(({ run, outcome }) => [run.run_id, outcome.status, json(outcome.error)]);
+  await sql.query(END_RUNS, columnsOf(runs, 3));
+  await backend.queue.remove(
+    sql,
+    lasting.map(({ run }) => run.run_id),
+  );
+  const threads = lasting.map(({ run, outcome }) => [
+    run.thread_id,
+    restingStatus(outcome),
+    json(outcome.state?.searchable),
+    json(outcome.state?.interrupts),
+  ]);
+  const statuses = await sql.query<{ status: ThreadStatus }>(UPDATE_THREADS, columnsOf(threads, 4));
+  return statuses.some(({ status }) => status === "busy");
 }

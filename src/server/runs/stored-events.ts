@@ -1,32 +1,33 @@
 import { promisify } from "node:util";
 import { brotliCompress, brotliDecompress, constants } from "node:zlib";
 import type { Run } from "@langchain/langgraph-api/storage";
+import { columnsOf } from "../database/batching.js";
 import type { Sql } from "../database/database.js";
 import type { Stock } from "../stock/internals.js";
 import type { RunEvent } from "./feeds.js";
 import { IN_FLIGHT } from "./run-row.js";
 
-export interface Batch {
-  readonly lastId: string;
-  readonly bytes: Buffer;
-}
+type Batch = readonly [runId: string, lastId: string, threadId: string, bytes: Buffer];
 
 /** Each `values` event repeats the whole thread, and a wide window makes the repeats in one batch nearly free. */
 const COMPRESSION = { params: { [constants.BROTLI_PARAM_QUALITY]: 3, [constants.BROTLI_PARAM_LGWIN]: 22 } };
 
-export async function packEvents(stock: Stock, events: readonly RunEvent[]): Promise<Batch | undefined> {
+/** One batch, or none for no events. */
+export async function packEvents(stock: Stock, run: Run, events: readonly RunEvent[]): Promise<Batch[]> {
   const last = events.at(-1);
-  if (!last) return undefined;
+  if (!last) return [];
   const text = stock.serialiseAsDict({ v: 1, events });
-  return { lastId: last.id, bytes: await promisify(brotliCompress)(text, COMPRESSION) };
+  return [[run.run_id, last.id, run.thread_id, await promisify(brotliCompress)(text, COMPRESSION)]];
 }
 
 /** With an `attempt`, only while that attempt holds the run. */
-export async function storeBatch(sql: Sql, run: Run, batch: Batch, attempt?: number): Promise<void> {
+export async function storeBatches(sql: Sql, batches: Batch[], attempt?: number): Promise<void> {
+  if (batches.length === 0) return;
   await sql.query(
-    `INSERT INTO shufang.run_events (run_id, last_id, thread_id, batch) SELECT $1::text, $2, $3, $4
-     WHERE $5::int IS NULL OR shufang.fence($1, $5, NULL) ON CONFLICT DO NOTHING`,
-    [run.run_id, batch.lastId, run.thread_id, batch.bytes, attempt],
+    `INSERT INTO shufang.run_events (run_id, last_id, thread_id, batch)
+     SELECT * FROM unnest($1::text[], $2::bigint[], $3::text[], $4::bytea[]) AS given (run_id)
+     WHERE $5::int IS NULL OR shufang.fence(run_id, $5, NULL) ON CONFLICT DO NOTHING`,
+    [...columnsOf(batches, 4), attempt],
   );
 }
 
@@ -48,12 +49,12 @@ export async function readProgress(sql: Sql, runId: string, cursor: number): Pro
 }
 
 /** Keeps the events of a thread's last two ended runs only, or a quick conversation would store itself many times. */
-export async function trimThreadEvents(sql: Sql, threadId: string): Promise<void> {
+export async function trimThreadEvents(sql: Sql, threadIds: string[]): Promise<void> {
   await sql.query(
-    `DELETE FROM shufang.run_events WHERE thread_id = $1 AND run_id NOT IN (
-       SELECT run_id FROM shufang.runs WHERE thread_id = $1 AND ${IN_FLIGHT} UNION ALL
-       (SELECT run_id FROM shufang.runs WHERE thread_id = $1 AND NOT ${IN_FLIGHT} ORDER BY ordinal DESC LIMIT 2))`,
-    [threadId],
+    `DELETE FROM shufang.run_events AS stored WHERE thread_id = ANY($1) AND run_id NOT IN (
+       SELECT run_id FROM shufang.runs WHERE thread_id = stored.thread_id AND ${IN_FLIGHT} UNION ALL
+       (SELECT run_id FROM shufang.runs WHERE thread_id = stored.thread_id AND NOT ${IN_FLIGHT} ORDER BY ordinal DESC LIMIT 2))`,
+    [threadIds],
   );
 }
 

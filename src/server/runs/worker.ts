@@ -2,12 +2,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { describeError } from "../../core/describe-error.js";
 import { logger } from "../../core/logger.js";
 import type { Backend } from "../backend.js";
+import { batched } from "../database/batching.js";
 import { Routine } from "../routine.js";
-import { Attempt, type ClaimedRun, type Orders } from "./attempt.js";
+import { Attempt, type ClaimedRun } from "./attempt.js";
+import { type Finished, finishRuns } from "./finish.js";
 import type { Job } from "./queue.js";
-import { IN_FLIGHT, RUN, TOPIC } from "./run-row.js";
+import { IN_FLIGHT, type Orders, RUN, TOPIC } from "./run-row.js";
 
-const BATCH_SIZE = 16;
+const BATCH_SIZE = 50;
 /** The attempt's number is the delivery's, so a server that was paused with a job in hand cannot claim it back. */
 const CLAIM = `
   UPDATE shufang.runs SET status = 'running', attempt = job.retries + 1, updated_at = now(),
@@ -21,6 +23,7 @@ export class Worker {
   readonly #attempts = new Map<Attempt, Promise<void>>();
   readonly #taking = new Routine("taking runs", 1_000, () => this.#take());
   readonly #heartbeat = new Routine("heartbeat", 2_000, () => this.#keepInTouch());
+  readonly #commitEnd = batched((attempts: Finished[]) => finishRuns(this.backend, attempts));
   #isFull = false;
 
   constructor(private readonly backend: Backend) {
@@ -61,7 +64,7 @@ export class Worker {
     const runs = await db.query<ClaimedRun>(CLAIM, [ids, retries, notices.serverId, db.isShared]);
     for (const job of jobs) {
       const run = runs.find(({ run_id }) => run_id === job.id);
-      if (run) this.#start(new Attempt(this.backend, job, run));
+      if (run) this.#start(new Attempt(this.backend, job, run, this.#commitEnd));
     }
     if (runs.length === jobs.length) return;
     // A job whose run has ended would block its thread; any other that was not claimed is another server's by now.

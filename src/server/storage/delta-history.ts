@@ -1,5 +1,6 @@
 import type { RunnableConfig } from "@langchain/core/runnables";
 import type { DeltaChannelHistory, SerializerProtocol } from "@langchain/langgraph-checkpoint";
+import { batchedRead } from "../database/batching.js";
 import type { Sql } from "../database/database.js";
 
 // Walks up the parents, so it follows a fork, and stops at the first that holds a snapshot of the channel.
@@ -30,25 +31,19 @@ const HISTORY = `
     ) AS w WHERE depth > 0
   ) AS history ORDER BY depth DESC, task_path COLLATE "C", task_id COLLATE "C", idx`;
 
-/** A delta channel's last snapshot and the writes since, in one query. The stock saver makes one for each ancestor. */
-export async function deltaHistory(
-  sql: Sql,
-  serde: SerializerProtocol,
-  config: RunnableConfig,
-  channel: string,
-): Promise<DeltaChannelHistory> {
-  const { thread_id, checkpoint_ns = "", checkpoint_id } = config.configurable ?? {};
-  const rows = await sql.query<{ task_id: string | null; type: string; blob: Buffer }>(HISTORY, [
-    thread_id,
-    checkpoint_ns,
-    checkpoint_id || null,
-    channel,
-  ]);
-  const history: DeltaChannelHistory = { writes: [] };
-  for (const { task_id, type, blob } of rows) {
-    const value = await serde.loadsTyped(type, blob);
-    if (task_id === null) history.seed = value;
-    else history.writes.push([task_id, channel, value]);
-  }
-  return history;
+export type ReadDeltaHistory = (config: RunnableConfig, channel: string) => Promise<DeltaChannelHistory>;
+
+/** Reads a delta channel's last snapshot and the writes since in one query. The stock saver makes one an ancestor. */
+export function deltaHistoryReader(sql: Sql, serde: SerializerProtocol): ReadDeltaHistory {
+  const read = batchedRead<{ task_id: string | null; type: string; blob: Buffer }>(sql, HISTORY, Array(4).fill("text"));
+  return async (config, channel) => {
+    const { thread_id, checkpoint_ns = "", checkpoint_id } = config.configurable ?? {};
+    const history: DeltaChannelHistory = { writes: [] };
+    for (const { task_id, type, blob } of await read([thread_id, checkpoint_ns, checkpoint_id || null, channel])) {
+      const value = await serde.loadsTyped(type, blob);
+      if (task_id === null) history.seed = value;
+      else history.writes.push([task_id, channel, value]);
+    }
+    return history;
+  };
 }

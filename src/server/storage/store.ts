@@ -10,24 +10,33 @@ import {
   type PutOperation,
   type SearchOperation,
 } from "@langchain/langgraph-checkpoint";
+import { batched, columnsOf } from "../database/batching.js";
 import { Conditions } from "../database/conditions.js";
 import type { Sql } from "../database/database.js";
 import { json } from "../database/escaping.js";
-import { FENCE, fenceParameters } from "../database/fence.js";
+import { currentFence, FENCE, type Fence, fenceColumns } from "../database/fence.js";
 import { addStoreFilter } from "./store-filter.js";
 
 type ItemRow = Omit<Item, "namespace"> & { readonly path: string };
 
+interface Write {
+  readonly fence: Fence;
+  readonly rows: [id: Buffer, path: string, key: string, value: unknown][];
+}
+
 const ITEM = `path, key, value, created_at AS "createdAt", updated_at AS "updatedAt"`;
+const READ = `
+  SELECT place::int, ${ITEM} FROM unnest($1::bytea[]) WITH ORDINALITY AS wanted (id, place),
+    LATERAL (SELECT * FROM shufang.store WHERE id = wanted.id LIMIT 1) AS item`;
 const WRITE = `
   WITH given AS (
-    SELECT * FROM unnest($4::bytea[], $5::text[], $6::text[], $7::json[]) AS given (id, path, key, value) WHERE ${FENCE}
+    SELECT * FROM unnest($4::bytea[], $5::text[], $6::text[], $7::json[]) AS given (id, path, key, value)
   ), removed AS (
     DELETE FROM shufang.store WHERE id = ANY(ARRAY(SELECT id FROM given WHERE value IS NULL))
-  )
-  INSERT INTO shufang.store (id, path, key, value) SELECT * FROM given WHERE value IS NOT NULL
-  ON CONFLICT (id) DO UPDATE SET value = excluded.value, updated_at = now()`;
-const DEADLOCK = "40P01";
+  ), written AS (
+    INSERT INTO shufang.store (id, path, key, value) SELECT * FROM given WHERE value IS NOT NULL
+    ON CONFLICT (id) DO UPDATE SET value = excluded.value, updated_at = now()
+  ) ${FENCE}`;
 
 /** Each label followed by a full stop, so that a prefix of the text is a prefix of the labels. */
 function pathOf(namespace: readonly string[]): string {
@@ -60,6 +69,17 @@ function under(prefix: readonly string[]): Conditions {
  * be neither fenced nor run on PGlite, and it refuses labels and values that the dev server takes.
  */
 export class DurableStore extends BaseStore {
+  readonly #find = batched(async (calls: Buffer[][]) => {
+    const ids = calls.flat();
+    const rows = await this.sql.query<ItemRow & { place: number }>(READ, [ids]);
+    const found = new Map(rows.map((row) => [ids[row.place - 1], row]));
+    return calls.map((own) => own.map((id) => found.get(id)));
+  });
+  readonly #commit = batched((writes: Write[]) => {
+    const latest = new Map(writes.flatMap(({ rows }) => rows).map((row) => [row[0].toString("latin1"), row]));
+    return this.sql.query(WRITE, [...fenceColumns(writes), ...columnsOf([...latest.values()], 4)]);
+  });
+
   constructor(private readonly sql: Sql) {
     super();
   }
@@ -81,14 +101,9 @@ export class DurableStore extends BaseStore {
     return "[DurableStore]";
   }
 
-  async #get(gets: GetOperation[]): Promise<Map<Operation | undefined, Item>> {
-    if (gets.length === 0) return new Map();
-    const rows = await this.sql.query<ItemRow & { place: number }>(
-      `SELECT place::int, ${ITEM} FROM unnest($1::bytea[]) WITH ORDINALITY AS wanted (id, place),
-         LATERAL (SELECT * FROM shufang.store WHERE id = wanted.id LIMIT 1) AS item`,
-      [gets.map(idOf)],
-    );
-    return new Map(rows.map((row) => [gets[row.place - 1], itemOf(row)]));
+  async #get(gets: GetOperation[]): Promise<Map<Operation | undefined, Item | undefined>> {
+    const rows = gets.length > 0 ? await this.#find(gets.map(idOf)) : [];
+    return new Map(rows.map((row, index) => [gets[index], row && itemOf(row)]));
   }
 
   async #search({ namespacePrefix, filter, limit, offset }: SearchOperation): Promise<Item[]> {
@@ -123,19 +138,11 @@ export class DurableStore extends BaseStore {
     return rows.map(({ name }) => name.split("."));
   }
 
-  async #write(operations: PutOperation[]): Promise<void> {
-    if (operations.length === 0) return;
-    const puts = [...new Map(operations.map((put) => [JSON.stringify([put.namespace, put.key]), put])).values()];
-    const columns = [
-      puts.map(idOf),
-      puts.map(({ namespace }) => pathOf(namespace)),
-      puts.map(({ key }) => key),
-      puts.map(({ value }) => json(value ?? undefined)),
-    ];
-    await this.sql.query(WRITE, [...fenceParameters({ outlivesRun: true }), ...columns]).catch((error) => {
-      // Two batches may name the same items in opposite orders.
-      if (error.code !== DEADLOCK) throw error;
-      return this.#write(puts);
+  async #write(puts: PutOperation[]): Promise<void> {
+    if (puts.length === 0) return;
+    await this.#commit({
+      fence: currentFence({ outlivesRun: true }),
+      rows: puts.map((put) => [idOf(put), pathOf(put.namespace), put.key, json(put.value ?? undefined)]),
     });
   }
 }
