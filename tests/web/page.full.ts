@@ -226,6 +226,26 @@ describe("on the durable server, in multi-user mode", () => {
     expect(await accessibilityFaults(page)).toEqual([]);
   });
 
+  test("attachments of one name are all kept, and a file alone is answered in the page's language", async () => {
+    await put("/uploads/café.txt", "old");
+    const page = await visit("filesystem_agent");
+    await page.getByRole("textbox", { name: "Message" }).waitFor();
+    const file = (text: string) => ({ name: "cafe\u0301.txt", mimeType: "text/plain", buffer: Buffer.from(text) });
+    await page.locator("[type=file]").setInputFiles([file("one"), file("one"), file("two")]);
+    await page.locator("[type=file]").setInputFiles(file("three"));
+    await button(page, "Remove: café (4).txt").waitFor();
+    const [run] = await Promise.all([page.waitForRequest(/runs\/stream/), button(page, "Send").click()]);
+    await answered(page);
+    const paths = ["", " (2)", " (3)", " (4)"].map((number) => `/uploads/café${number}.txt`);
+    const notes = paths.slice(1).map((path) => `[file: ${path}]`);
+    expect(run.postDataJSON()).toMatchObject({
+      input: { messages: [{ content: notes.join("\n") }] },
+      context: { locale: "en" },
+    });
+    const read = async (path: string) => (await server.fetch(`/api/files${path}`, { user })).text();
+    expect(await Promise.all(paths.map(read))).toEqual(["old", "one", "two", "three"]);
+  });
+
   test("a memory is edited, exported and deleted", async () => {
     await server.fetch("/api/memories", { user, json: { text: "Likes tea" } });
     const page = await visit("memory_assistant");
@@ -268,5 +288,75 @@ describe("on the durable server, in multi-user mode", () => {
     await button(page, "Try again").click();
     await answered(page);
     await page.getByRole("link", { name: /Anyone there/ }).waitFor();
+
+    const sayOffline = async (...texts: string[]) => {
+      await page.context().setOffline(true);
+      for (const text of texts) {
+        await Promise.all([page.waitForEvent("requestfailed", (sent) => /stream$/.test(sent.url())), say(page, text)]);
+        await see(page, /cannot be reached/);
+      }
+      await page.context().setOffline(false);
+    };
+    await sayOffline("One", "Two");
+    await button(page, "Try again").click();
+    await answered(page);
+    await sayOffline("Three");
+    await say(page, "Four");
+    await answered(page);
+    await page.reload();
+    await answered(page);
+    const said = ["Anyone there?", "OK.", "One", "Two", "OK.", "Three", "Four", "OK."];
+    expect(await page.getByRole("article").allInnerTexts()).toEqual(said);
+    expect(await page.getByRole("textbox", { name: "Message" }).inputValue()).toBe("");
+  });
+
+  test("answering again replaces the answer and its tool calls, but never a run that finished unseen", async () => {
+    server.model.replies(call("ls", { path: "/" }), "First.", "Second.", "Unseen.");
+    const page = await visit("filesystem_agent");
+    await say(page, "List them");
+    await button(page, "Answer again").click();
+    await see(page, "Second.");
+    await answered(page);
+    expect(server.model.requests[2]?.body.messages.map(({ role }) => role)).toEqual(["system", "user"]);
+
+    await page.route("**/runs/stream", async (route) => {
+      await route.fetch();
+      await route.abort();
+    });
+    await say(page, "And now?");
+    await button(page, "Try again").click();
+    await see(page, "Unseen.");
+    expect(await page.getByRole("article").allInnerTexts()).toEqual(["List them", "Second.", "And now?", "Unseen."]);
+    expect(await page.getByRole("textbox", { name: "Message" }).inputValue()).toBe("");
+    expect(server.model.requests).toHaveLength(4);
+  });
+
+  test("a message refused for an expired token is back after signing in again, for its author only", async () => {
+    const page = await visit("summarizing_chat");
+    const box = page.getByRole("textbox", { name: "Message" });
+    const expire = async () =>
+      page.evaluate(`localStorage.setItem("shufang.token", "${await tokenFor(user, undefined, "-1h")}")`);
+    const signIn = async (as: string) => {
+      await page.reload();
+      await page.getByLabel("Access token").fill(await tokenFor(as));
+      await page.keyboard.press("Enter");
+    };
+    await box.waitFor();
+    await page
+      .locator("[type=file]")
+      .setInputFiles({ name: "a.txt", mimeType: "text/plain", buffer: Buffer.from("a") });
+    await button(page, "Remove: a.txt").waitFor();
+    await expire();
+    await say(page, "A long letter");
+    await see(page, /token has expired/);
+
+    await signIn(randomUUID());
+    expect(await box.inputValue()).toBe("");
+    await expire();
+    await signIn(user);
+    expect(await box.inputValue()).toBe("A long letter");
+    await button(page, "Send").click();
+    await answered(page);
+    expect(server.model.requests[0]?.last.text).toContain("A long letter\n[file: /uploads/a.txt]");
   });
 });

@@ -1,6 +1,6 @@
 import type { Agent } from "../agents.js";
 import { PageError } from "../server/explain.js";
-import { upload } from "../server/files.js";
+import { uploadBeside } from "../server/files.js";
 import type { Words } from "../words/en.js";
 import type { Draft } from "./messages.js";
 
@@ -28,5 +28,5 @@ export async function attach(file: File, agent: Agent, words: Words): Promise<Om
     return { photos: [photo], files: [] };
   }
   if (agent === "tutor") throw new PageError(words.errors.photosOnly);
-  return { photos: [], files: [await upload(file)] };
+  return { photos: [], files: [await uploadBeside(file)] };
 }

@@ -9,6 +9,7 @@ import { useWords } from "../words/use-words.js";
 import { attach } from "./attach.js";
 import { Attachments } from "./attachments.js";
 import type { Draft } from "./messages.js";
+import { unsentDraft } from "./unsent.js";
 
 const EMPTY: Draft = { text: "", photos: [], files: [] };
 /** Safari ends a composition before it reports the Enter that ended it, and marks that key with this code. */
@@ -26,8 +27,9 @@ interface ComposerProps {
 
 export function Composer({ agent, isRunning, isWaiting, onSend, onStop, children }: ComposerProps): ReactNode {
   const [words, attaching, isTouch] = [useWords(), useAction(), useMedia("(pointer: coarse)")];
-  const [draft, setDraft] = useState(EMPTY);
+  const [draft, setDraft] = useState(() => unsentDraft() ?? EMPTY);
   const box = useRef<HTMLTextAreaElement>(null);
+  const uploads = useRef(Promise.resolve());
   const isEmpty = !draft.text.trim() && draft.photos.length + draft.files.length === 0;
   const canSend = !isEmpty && !isRunning && !isWaiting && !attaching.isBusy;
 
@@ -50,17 +52,20 @@ export function Composer({ agent, isRunning, isWaiting, onSend, onStop, children
     send();
   }
 
+  async function attachEach(picked: File[]): Promise<void> {
+    for (const file of picked) {
+      const { photos, files } = await attach(file, agent, words);
+      setDraft((now) => ({
+        text: now.text,
+        photos: [...new Set([...now.photos, ...photos])],
+        files: [...new Set([...now.files, ...files])],
+      }));
+    }
+  }
+
+  /** One at a time, or two files of one name would both find it free. */
   function add(picked: File[]): void {
-    attaching.run(async () => {
-      for (const file of picked) {
-        const { photos, files } = await attach(file, agent, words);
-        setDraft((now) => ({
-          text: now.text,
-          photos: [...new Set([...now.photos, ...photos])],
-          files: [...new Set([...now.files, ...files])],
-        }));
-      }
-    });
+    uploads.current = uploads.current.then(() => attaching.run(() => attachEach(picked)));
   }
 
   function take(event: { preventDefault(): void }, { files }: DataTransfer): void {

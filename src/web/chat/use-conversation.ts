@@ -1,7 +1,6 @@
 import type { Client, Interrupt, Message, Run } from "@langchain/langgraph-sdk";
 import { useStream } from "@langchain/langgraph-sdk/react";
 import { useEffect, useEffectEvent, useMemo, useState } from "react";
-import { textOf } from "../../core/sdk-shapes.js";
 import type { Place } from "../shell/use-place.js";
 import type { TutorValues } from "../tutor/lay-out-replies.js";
 import { newId } from "../ui/new-id.js";
@@ -9,8 +8,9 @@ import { useStored } from "../ui/use-stored.js";
 import { useLocale, useWords } from "../words/use-words.js";
 import { type Activity, advance, IDLE } from "./activity.js";
 import type { ApprovalRequest, Resume } from "./approvals.js";
-import { contentOf, type Draft, titleOf } from "./messages.js";
+import { contentOf, type Draft, draftOf, titleOf, unanswered } from "./messages.js";
 import type { Todo } from "./todos.js";
+import { forgetUnsent, keepUnsent } from "./unsent.js";
 import { watchedClient } from "./watched-client.js";
 
 type Values = TutorValues & { messages: Message[]; todos?: Todo[] };
@@ -60,7 +60,10 @@ export function useConversation(
     threadId,
     onThreadId,
     reconnectOnMount: true,
-    onCreated: onThreadsChange,
+    onCreated: () => {
+      forgetUnsent();
+      onThreadsChange();
+    },
     // Taking the state makes the hook fetch it, so that what stays on show is what was stored.
     onFinish: (_state) => onThreadsChange(),
   });
@@ -82,8 +85,8 @@ export function useConversation(
 
   function start(input: Message[] | null, shown: Message[], more: Parameters<typeof stream.submit>[1] = {}): void {
     const isHinting = agent === "tutor" && mode === "hint";
-    // A reply follows the language that the user writes in. A sum or a photo alone shows none.
-    const hasWords = shown.some((each) => each.type === "human" && /\p{L}{2}/u.test(textOf(each)));
+    // A reply follows the language that the user writes in. A sum, a photo or a file alone shows none.
+    const hasWords = shown.some((each) => each.type === "human" && /\p{L}{2}/u.test(draftOf(each).text));
     setLive({ threadId: "", activity: IDLE });
     setRunsStarted(runsStarted + 1);
     stream.submit(input && { messages: input }, {
@@ -95,6 +98,9 @@ export function useConversation(
       streamMode: ["values", "messages-tuple", "custom"],
       // The solver's working would put the answer in the child's browser.
       streamSubgraphs: !isHinting,
+      onError: (_error, run) => {
+        if (input && !run) keepUnsent(input.filter(({ type }) => type === "human").map(draftOf));
+      },
       ...(!threadId && shown[0] && { metadata: { title: titleOf(shown[0]) || words.chat.photo, graph_id: agent } }),
       ...more,
     });
@@ -103,8 +109,7 @@ export function useConversation(
   function send(draft: Draft): void {
     const message: Message = { id: newId(), type: "human", content: contentOf(draft) };
     // After an error, the server may not have the messages before this one. Their ids keep them from doubling.
-    const unanswered = stream.error ? messages.slice(messages.findLastIndex(({ type }) => type !== "human") + 1) : [];
-    start([...unanswered, message], [...messages, message]);
+    start([...(stream.error ? unanswered(messages) : []), message], [...messages, message]);
   }
 
   /** Asks the last question again in place of its answer. Only what the server stored can be removed. */
@@ -114,12 +119,14 @@ export function useConversation(
     if (run) return join(run);
     const stored = (threadId && (await client.threads.getState<Values>(threadId)).values.messages) || [];
     const storedAt = stored.findIndex(({ id }) => id === question.id);
+    if (storedAt >= 0) forgetUnsent();
     const answers = storedAt < 0 ? [] : stored.slice(storedAt + 1);
     const last = answers.at(-1);
     // The connection was lost, and the run finished without us. Asking again would repeat its tool calls.
     if (stream.error && last?.type === "ai" && !last.tool_calls?.length) return location.reload();
     const removals = answers.map(({ id }): Message => ({ type: "remove", id, content: "" }));
-    start([...removals, question], messages.slice(0, askedAt + 1));
+    const shown = messages.slice(0, askedAt + 1);
+    start([...removals, ...(storedAt < 0 ? unanswered(shown) : [question])], shown);
   }
 
   return {

@@ -1,4 +1,7 @@
-import { request } from "./request.js";
+import type { FileEntry } from "../../storage/files/file-store.js";
+import { getJson, request, withQuery } from "./request.js";
+
+const UPLOADS = "/uploads";
 
 export function fileRoute(path: string): string {
   return `/api/files${path.split("/").map(encodeURIComponent).join("/")}`;
@@ -8,10 +11,32 @@ export function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
+async function put(path: string, file: File): Promise<string> {
+  return (await (await request(fileRoute(path), { method: "PUT", body: await file.arrayBuffer() })).json()).path;
+}
+
 /** Puts a file in the user's workspace, and gives its path. One that it replaces is kept as a version. */
-export async function upload(file: File): Promise<string> {
-  const response = await request(fileRoute(`/uploads/${file.name}`), { method: "PUT", body: await file.arrayBuffer() });
-  return (await response.json()).path;
+export function upload(file: File): Promise<string> {
+  return put(`${UPLOADS}/${file.name}`, file);
+}
+
+async function holds(path: string, file: File): Promise<boolean> {
+  const [stored, picked] = [await (await request(fileRoute(path))).arrayBuffer(), await file.arrayBuffer()];
+  const bytes = new Uint8Array(picked);
+  return new Uint8Array(stored).every((byte, at) => byte === bytes[at]);
+}
+
+/** Like `upload`, but it replaces nothing, since a message may name what is there: a second `a.txt` is `a (2).txt`. */
+export async function uploadBeside(file: File): Promise<string> {
+  const { files } = await getJson<{ files: FileEntry[] }>(withQuery("/api/files", { folder: UPLOADS }));
+  const sizes = new Map(files.map(({ path, size }) => [path, size]));
+  // As the server spells it. A Mac gives accents apart from their letters.
+  const name = file.name.normalize("NFC").trim();
+  for (let copy = 1; ; copy++) {
+    const path = `${UPLOADS}/${copy === 1 ? name : name.replace(/(?<=.)(\.[^.]*)?$/, ` (${copy})$&`)}`;
+    if (!sizes.has(path)) return put(path, file);
+    if (sizes.get(path) === file.size && (await holds(path, file))) return path;
+  }
 }
 
 /** A blob's address has our origin, so its type is one that a browser saves and never opens. */
