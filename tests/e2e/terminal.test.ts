@@ -1,6 +1,7 @@
 import { mkdir, mkdtemp, readdir, readFile, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { Client } from "@langchain/langgraph-sdk";
 import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
 import { generatePractice } from "../../src/math/practice/generate.js";
 import { startCommand } from "../support/command-line.js";
@@ -118,6 +119,18 @@ describe("beside `shufang serve`", () => {
     expect(await asking.ended).toMatchObject({ code: 130, stdout: "" });
     expect((await shufang(["ask", "summarizing_chat", "--continue", "Once more."])).stdout).toBe("Again.\n");
     expect(model.requests[1]?.text).toContain("A slow one.");
+  });
+
+  it.each(["interrupt", "rollback"] as const)("gives no answer when another client cancels: %s", async (action) => {
+    const client = new Client({ apiUrl: url, apiKey: null });
+    const { thread_id } = await client.threads.create();
+    model.replies("An earlier answer.", { wire: [], end: "stall" });
+    await client.runs.wait(thread_id, "summarizing_chat", { input: { messages: [{ role: "user", content: "Hi" }] } });
+    const asking = start(["ask", "summarizing_chat", "--thread", thread_id, "--json", "A slow one."]);
+    await until(() => expect(model.requests).toHaveLength(2));
+    const [run] = await client.runs.list(thread_id, { status: "running" });
+    await client.runs.cancel(thread_id, run?.run_id as string, false, action);
+    expect(await asking.ended).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining("was stopped") });
   });
 
   it("marks and records a child's typed answers", async () => {

@@ -28,12 +28,16 @@ async function decisionsOn({ approvals }: Outcome): Promise<Input | undefined> {
   return askApprovals(keyboard, approvals).finally(() => keyboard.close());
 }
 
+/** A run that another client took back leaves the thread ending as it did, with the answer to an earlier question. */
+function wasStopped(before: Outcome, after: Outcome): boolean {
+  const last = after.values.messages?.at(-1);
+  if (after.approvals.length > 0) return false;
+  return last?.type !== "ai" || Boolean(last.tool_calls?.length) || last.id === before.values.messages?.at(-1)?.id;
+}
+
 function report({ threadId }: Conversation, { values, approvals }: Outcome, json: boolean): number {
   const last = values.messages?.at(-1);
   const waiting = approvals.flatMap(({ value }) => value?.actionRequests ?? []);
-  if (waiting.length === 0 && (last?.type !== "ai" || last.tool_calls?.length)) {
-    throw new ShufangError("unavailable", "The run was stopped before it answered.");
-  }
   const failure = last?.additional_kwargs?.model_failure;
   const status = waiting.length > 0 ? "needs_approval" : failure ? "model_failed" : "answered";
   const text = last?.type === "ai" && waiting.length === 0 ? textOf(last) : "";
@@ -58,11 +62,13 @@ function report({ threadId }: Conversation, { values, approvals }: Outcome, json
 
 /** Takes one turn, and gives the exit code. */
 export async function ask(conversation: Conversation, question: string, json: boolean): Promise<number> {
+  const before = await conversation.state();
   const cancel = new AbortController();
   process.once("SIGINT", () => cancel.abort());
   for (let input: Input = question; ; ) {
     const outcome = await conversation.run(input, cancel.signal, watcher()).finally(() => showStatus(""));
     if (!outcome) return CANCELLED;
+    if (wasStopped(before, outcome)) throw new ShufangError("unavailable", "The run was stopped before it answered.");
     const decisions = await decisionsOn(outcome);
     if (!decisions) return report(conversation, outcome, json);
     input = decisions;
