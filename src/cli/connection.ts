@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { z } from "zod";
 import { ShufangError } from "../core/errors.js";
 import { clientSettings } from "../core/settings/client.js";
+import type { FileEntry } from "../storage/files/file-store.js";
 import { showStatus } from "./terminal/output.js";
 
 export interface ConnectionOptions {
@@ -89,4 +90,8 @@ export async function callJson<Answer>(
 /** The route of a workspace file. */
 export function fileRoute(path: string): string {
   return `/api/files${path.split("/").map(encodeURIComponent).join("/")}`;
+}
+
+export async function filesUnder(server: CallServer, folder: string): Promise<FileEntry[]> {
+  return (await callJson<{ files: FileEntry[] }>(server, `/api/files?${new URLSearchParams({ folder })}`)).files;
 }

@@ -2,10 +2,9 @@ import { readdir, readFile, stat, writeFile } from "node:fs/promises";
 import { basename, join, posix, relative, resolve, sep } from "node:path";
 import { ShufangError } from "../core/errors.js";
 import { fileTooLarge, MAX_FILE_BYTES } from "../storage/files/file-errors.js";
-import type { FileEntry } from "../storage/files/file-store.js";
 import { isBelow, normalizePath } from "../storage/files/paths.js";
 import { decodeText } from "../storage/files/text.js";
-import { type CallServer, callJson, fileRoute } from "./connection.js";
+import { type CallServer, callJson, fileRoute, filesUnder } from "./connection.js";
 import { brief, print, printJson, remark, write } from "./terminal/output.js";
 
 const DISK_FAILURES: Record<string, string> = {
@@ -24,10 +23,6 @@ function routeOf(path: string): string {
   const normal = normalizePath(path);
   if (normal === "/") throw new ShufangError("invalid_input", "Name a file or a folder, not the whole workspace.");
   return fileRoute(normal);
-}
-
-async function filesUnder(server: CallServer, folder: string): Promise<FileEntry[]> {
-  return (await callJson<{ files: FileEntry[] }>(server, `/api/files?${new URLSearchParams({ folder })}`)).files;
 }
 
 async function contentsOf(server: CallServer, path: string): Promise<Uint8Array> {

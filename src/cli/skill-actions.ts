@@ -5,24 +5,20 @@ import { fileTooLarge, MAX_FILE_BYTES } from "../storage/files/file-errors.js";
 import type { FileEntry, FileStore, StoredFile } from "../storage/files/file-store.js";
 import { decodeText, encodeText } from "../storage/files/text.js";
 import { loadSkills, type SkillCatalog } from "../storage/skills/load-skills.js";
-import { type CallServer, fileRoute } from "./connection.js";
+import { type CallServer, callJson, fileRoute, filesUnder } from "./connection.js";
 import { findSkillFolders, type LocalFile, SKILL_FILE, type SkillFolder } from "./skill-folders.js";
+import { brief, print, printJson, tell } from "./terminal/output.js";
 
 const TEXT_FILE = /\.(md|txt|csv|tsv)$/i;
 const LONGEST_SHOWN = 100;
 
-/** A skill's text is a stranger's, and control characters in it would command the terminal. */
-function oneLine(text: string): string {
-  return text.replace(/[\p{Cc}\s]+/gu, " ");
-}
-
 function warn(message: string): void {
-  console.error(oneLine(`warning: ${message}`));
+  tell(brief(`warning: ${message}`));
 }
 
 function reportNotices({ problems, warnings }: SkillCatalog): void {
   for (const { message } of warnings) warn(message);
-  for (const { message } of problems) console.error(oneLine(`error: ${message}`));
+  for (const { message } of problems) tell(brief(`error: ${message}`));
 }
 
 function contentsOf({ source }: LocalFile): Promise<Buffer> {
@@ -66,7 +62,7 @@ async function eachSound(
     const catalog = await judge(skill, charset);
     reportNotices(catalog);
     if (catalog.problems.length > 0 || catalog.skills.length === 0) failed++;
-    else console.log(oneLine(await use(skill)));
+    else print(brief(await use(skill)));
   }
   if (failed > 0) throw new ShufangError("invalid_input", `${failed} of ${found.length} skills cannot load.`);
 }
@@ -81,8 +77,7 @@ export function checkSkills(folder: string, charset: string | undefined): Promis
 
 export function addSkills(server: CallServer, folder: string, charset: string | undefined): Promise<void> {
   return eachSound(folder, charset, async (skill) => {
-    const listing = await server(`/api/files?${new URLSearchParams({ folder: skill.path })}`);
-    const { files: before } = (await listing.json()) as { files: FileEntry[] };
+    const before = await filesUnder(server, skill.path);
     // SKILL.md goes last, so that no agent finds a skill whose files are still to come.
     for (const file of skill.files.toSorted(
       (a, b) => Number(SKILL_FILE.test(a.path)) - Number(SKILL_FILE.test(b.path)),
@@ -93,7 +88,7 @@ export function addSkills(server: CallServer, folder: string, charset: string | 
     }
     for (const { path } of before.filter((old) => !skill.files.some((file) => file.path === old.path))) {
       await server(fileRoute(path), { method: "DELETE" }).then(
-        () => console.log(`removed ${path}`),
+        () => print(`removed ${path}`),
         (error: ShufangError) => (error.code === "conflict" ? undefined : Promise.reject(error)), // It is a shipped file.
       );
     }
@@ -102,14 +97,12 @@ export function addSkills(server: CallServer, folder: string, charset: string | 
 }
 
 export async function listSkills(server: CallServer, query: string, json: boolean): Promise<void> {
-  const catalog = (await (await server(`/api/skills?${new URLSearchParams({ q: query })}`)).json()) as SkillCatalog;
-  if (json) return console.log(JSON.stringify(catalog, null, 2));
+  const catalog = await callJson<SkillCatalog>(server, `/api/skills?${new URLSearchParams({ q: query })}`);
+  if (json) return printJson(catalog);
   const width = Math.max(0, ...catalog.skills.map(({ name }) => name.length));
   for (const { name, description } of catalog.skills) {
-    const characters = [...oneLine(description)];
-    const shown = characters.slice(0, LONGEST_SHOWN).join("") + (characters.length > LONGEST_SHOWN ? "…" : "");
-    console.log(`${oneLine(name).padEnd(width)}  ${shown}`);
+    print(`${brief(name).padEnd(width)}  ${brief(description, LONGEST_SHOWN)}`);
   }
-  if (catalog.skills.length === 0) console.error("No skills found.");
+  if (catalog.skills.length === 0) tell("No skills found.");
   reportNotices(catalog);
 }

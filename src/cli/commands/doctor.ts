@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { print, printJson } from "../terminal/output.js";
 
 const MARKS = { ok: "ok  ", note: "note", failed: "FAIL" } as const;
 
@@ -7,10 +8,10 @@ async function doctor({ json }: { json?: boolean }): Promise<void> {
   const findings = [];
   for await (const finding of examine()) {
     findings.push(finding);
-    if (!json) process.stdout.write(`${MARKS[finding.status]}  ${finding.check.padEnd(10)}  ${finding.message}\n`);
+    if (!json) print(`${MARKS[finding.status]}  ${finding.check.padEnd(10)}  ${finding.message}`);
   }
   const ok = findings.every(({ status }) => status !== "failed");
-  if (json) process.stdout.write(`${JSON.stringify({ ok, findings }, null, 2)}\n`);
+  if (json) printJson({ ok, findings });
   process.exitCode = ok ? 0 : 1;
 }
 
