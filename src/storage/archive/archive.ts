@@ -1,8 +1,9 @@
 import type { Account } from "../../core/run.js";
 import type { FileStore } from "../files/file-store.js";
 import { storeFiles } from "../files/store-files.js";
-import { listItems } from "../item-pages.js";
+import { deleteItems } from "../item-pages.js";
 import { labelFor, userNamespace } from "../namespaces.js";
+import { packedBodies } from "./packed-bodies.js";
 
 export const ARCHIVE_ROOT = "/conversation_history";
 
@@ -31,7 +32,8 @@ export function archiveFolder(threadId: string): string {
 }
 
 export function threadArchive(account: Account, threadId: string): FileStore {
-  return storeFiles(account.store, archiveNamespace(account, threadId, "files"));
+  const namespace = archiveNamespace(account, threadId, "files");
+  return storeFiles(account.store, namespace, { bodies: packedBodies(account.store, namespace) });
 }
 
 /** Stores texts by path within the thread's folder. A path names its content, so one that exists is left alone. */
@@ -57,10 +59,8 @@ export async function addToArchive(
 
 /** Erases a thread's archived files and summaries. */
 export async function deleteArchive(account: Account, threadId: string): Promise<void> {
-  const { store } = account;
-  const items = await listItems(store, archiveNamespace(account, threadId));
-  await Promise.all(items.map(({ namespace, key }) => store.delete(namespace, key)));
-  await store.delete(archivedThreadsNamespace(account), labelFor(threadId));
+  await deleteItems(account.store, archiveNamespace(account, threadId));
+  await account.store.delete(archivedThreadsNamespace(account), labelFor(threadId));
 }
 
 /** Breaks long lines, because an agent greps and reads by the line, and a line must fit its window. */

@@ -1,8 +1,12 @@
+import { brotliCompressSync, constants } from "node:zlib";
 import { InMemoryStore } from "@langchain/langgraph";
 import { expect, it } from "vitest";
-import { addToArchive, deleteArchive } from "../../../src/storage/archive/archive.js";
+import { addToArchive, archiveNamespace, deleteArchive } from "../../../src/storage/archive/archive.js";
 import { saveSummary } from "../../../src/storage/archive/summaries.js";
+import { MAX_FILE_BYTES } from "../../../src/storage/files/file-errors.js";
+import { storeFiles } from "../../../src/storage/files/store-files.js";
 import { ownFiles } from "../../../src/storage/workspace.js";
+import { seededTexts } from "../../support/seeded-texts.js";
 
 const accountOf = (id = "ann", store = new InMemoryStore()) => ({ user: { id, roles: [] }, store });
 type Account = ReturnType<typeof accountOf>;
@@ -34,6 +38,33 @@ it("erases one thread's files and summaries, and leaves the others", async () =>
   await saveSummary(ann, "t1", { v: 1, covers: { length: 2, digest: "d" }, summarized: 2, text: "one" });
   await deleteArchive(ann, "t1");
   expect(await ann.store.search(["users"], { limit: 100 })).toEqual(others);
+});
+
+it("stores a text in less than its own size, and reads it beside one that 0.1.0 stored plain", async () => {
+  const ann = accountOf();
+  const text = seededTexts("zh")(1_000);
+  await add(ann, "t1", text);
+  const namespace = archiveNamespace(ann, "t1", "files");
+  await storeFiles(ann.store, namespace).update("/old.md", () => Buffer.from("旧的"));
+  const [packed, plain] = (await ann.store.search([...namespace, "bodies"])).map(({ value }) => value);
+  expect(JSON.stringify(packed).length).toBeLessThan(Buffer.byteLength(text) * 0.7);
+  expect(plain).toEqual({ v: 1, base64: "5pen55qE" });
+  expect(await read(ann, "/conversation_history/t1/a.md")).toBe(text);
+  expect(await read(ann, "/conversation_history/t1/old.md")).toBe("旧的");
+});
+
+it.each([
+  ["is damaged", () => Buffer.from("junk")],
+  [
+    "unpacks past the size of a file",
+    () => brotliCompressSync(Buffer.alloc(MAX_FILE_BYTES + 1), { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } }),
+  ],
+])("says that the contents are missing when a body %s", async (_fault, body) => {
+  const ann = accountOf();
+  await add(ann, "t1", "one");
+  const [{ namespace, key }] = await ann.store.search(archiveNamespace(ann, "t1", "files", "bodies"));
+  await ann.store.put(namespace, key, { v: 2, brotli: body().toString("base64") });
+  await expect(read(ann, "/conversation_history/t1/a.md")).rejects.toThrow("missing from storage");
 });
 
 it.each(["The code is 7,391. ", "密码是 7391。", "🐱"])("breaks a long line of %s between its parts", async (part) => {
