@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { BaseStore, Item, PutOperation } from "@langchain/langgraph";
+import type { BaseStore, GetOperation, Item, PutOperation } from "@langchain/langgraph";
 import { z } from "zod";
 import type { Account } from "../../core/run.js";
 import { deleteItems, itemPages } from "../item-pages.js";
@@ -15,6 +15,15 @@ const AT_ONCE = 16;
 /** `epoch` changes when the log starts afresh, as after an erasure. */
 const headSchema = z.object({ v: z.literal(1), epoch: z.string(), length: z.int().nonnegative() });
 export type Head = z.output<typeof headSchema>;
+
+const cursorSchema = z.object({ v: z.literal(1), of: z.string(), last: z.string() });
+
+/** Where the log ends, and the id of a thread's last message in it. */
+interface Position {
+  readonly thread: string;
+  readonly head?: Head;
+  readonly last?: string;
+}
 
 /** `vectors` has an entry's embeddings under the entry's number. */
 type Part = "entries" | "vectors";
@@ -47,20 +56,28 @@ export class HistoryLog {
     return headSchema.safeParse((await this.store.get(this.#root, "head"))?.value).data;
   }
 
-  /** The head goes in the last write, with `also`, so a crash leaves all of the entries or none. */
-  async append(entries: readonly Entry[], ...also: PutOperation[]): Promise<void> {
-    const puts: PutOperation[] = [];
-    if (entries.length > 0) {
-      const head = (await this.head()) ?? (await this.#newHead());
-      for (const [at, entry] of entries.entries()) {
-        if (puts.length === AT_ONCE) await this.store.batch(puts.splice(0));
-        const key = String(head.length + at);
-        puts.push({ namespace: this.namespace("entries"), key, value: storedEntry(entry), index: false });
-      }
-      const value = { ...head, length: head.length + entries.length };
-      puts.push({ namespace: this.#root, key: "head", value, index: false });
-    }
-    if (puts.length + also.length > 0) await this.store.batch([...puts, ...also]);
+  async position(thread: string): Promise<Position> {
+    const gets: GetOperation[] = [
+      { namespace: this.#root, key: "head" },
+      { namespace: this.namespace("threads"), key: labelFor(thread) },
+    ];
+    const [head, cursor] = await this.store.batch(gets);
+    return {
+      thread,
+      head: headSchema.safeParse(head?.value).data,
+      last: cursorSchema.safeParse(cursor?.value).data?.last,
+    };
+  }
+
+  async append(entries: readonly Entry[]): Promise<void> {
+    if (entries.length > 0) await this.#write(await this.head(), entries);
+  }
+
+  /** Adds a thread's entries and notes that it is recorded up to `last`. Read the position under the same lock. */
+  async advance({ thread, head }: Position, entries: readonly Entry[], last: string): Promise<void> {
+    const of = labelFor(thread);
+    const value = { v: 1, of, last };
+    await this.#write(head, entries, { namespace: this.namespace("threads"), key: of, value, index: false });
   }
 
   /** Erases a conversation's entries and vectors, and tells other servers so. Gives whether it had any. */
@@ -77,8 +94,8 @@ export class HistoryLog {
     const namespace = this.namespace(part);
     const items: (Item | null)[] = [];
     if (end - start <= FETCHED_BY_KEY) {
-      const keys = Array.from({ length: end - start }, (_, at) => String(start + at));
-      items.push(...(await Promise.all(keys.map((key) => this.store.get(namespace, key)))));
+      const gets = Array.from({ length: end - start }, (_, at): GetOperation => ({ namespace, key: `${start + at}` }));
+      if (gets.length > 0) items.push(...(await this.store.batch(gets)));
     } else {
       // A write would shift the pages.
       await this.locked(async () => {
@@ -89,6 +106,22 @@ export class HistoryLog {
       .flatMap((item): [number, unknown][] => (item ? [[Number(item.key), item.value]] : []))
       .filter(([number]) => number >= start && number < end)
       .sort(([a], [b]) => a - b);
+  }
+
+  /** The head goes in the last write, with `also`, so a crash leaves all of the entries or none. */
+  async #write(known: Head | undefined, entries: readonly Entry[], ...also: PutOperation[]): Promise<void> {
+    const puts: PutOperation[] = [];
+    if (entries.length > 0) {
+      const head = known ?? (await this.#newHead());
+      for (const [at, entry] of entries.entries()) {
+        if (puts.length === AT_ONCE) await this.store.batch(puts.splice(0));
+        const key = String(head.length + at);
+        puts.push({ namespace: this.namespace("entries"), key, value: storedEntry(entry), index: false });
+      }
+      const value = { ...head, length: head.length + entries.length };
+      puts.push({ namespace: this.#root, key: "head", value, index: false });
+    }
+    await this.store.batch([...puts, ...also]);
   }
 
   /** Counts on from any entries that there are, so a lost head loses nothing. */

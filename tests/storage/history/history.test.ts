@@ -57,18 +57,24 @@ it("follows another server's writes, deletions and erasure, fetching only what c
   expect(await find(run, "box kite tent")).toEqual(["tent"]);
 });
 
-it("records a long thread's turn with three operations, and a repeat or a fork adds only what is new", async () => {
+it("records a long thread's turn with two operations, and a repeat or a fork adds only what is new", async () => {
   const run = newRun();
   await record(run, numbered(400));
   const batch = vi.spyOn(run.store, "batch");
   await record(run, numbered(402));
-  expect(batch).toHaveBeenCalledTimes(3);
+  expect(batch).toHaveBeenCalledTimes(2);
   const length = async () => (await new HistoryLog(run).head())?.length ?? 0;
   const before = await length();
   await record(run, numbered(402));
   await record(run, [...numbered(300), "forked"]);
   expect(await length()).toBe(before + 1);
   expect(await find(run, "kite", 500)).toHaveLength(403);
+});
+
+it("records a turn once when two runs end at the same moment", async () => {
+  const run = newRun(new SlowStore(1));
+  await Promise.all([record(run, numbered(2)), record(run, numbered(2))]);
+  expect((await new HistoryLog(run).head())?.length).toBe(1);
 });
 
 it("passes over damaged entries, and loses nothing with a damaged head", async () => {
