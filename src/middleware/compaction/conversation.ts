@@ -29,7 +29,7 @@ const MAX_TOOL_RESULT_TOKENS = 20_000;
 export class Conversation {
   summary: Summary | undefined;
   readonly wording: Wording;
-  private readonly digests: readonly string[];
+  private readonly digestOf: (length: number) => string;
   private readonly name: string;
   private readonly subfolder: string;
 
@@ -39,8 +39,8 @@ export class Conversation {
     isSubagent: boolean,
   ) {
     this.wording = WORDING[replyLocale(run.context, messages)];
-    this.digests = prefixDigests(messages);
-    this.name = isSubagent ? `subagent-${this.digests[1]?.slice(0, 8)}` : MAIN_CONVERSATION;
+    this.digestOf = prefixDigests(messages);
+    this.name = isSubagent ? `subagent-${this.digestOf(1).slice(0, 8)}` : MAIN_CONVERSATION;
     this.subfolder = isSubagent ? `/${this.name}` : "";
   }
 
@@ -99,9 +99,9 @@ export class Conversation {
     const finished = count === texts.length || options.mustShrink;
     if (!finished && (count === 0 || from + count > this.covered)) return;
 
-    const covers = this.prefix(finished ? length : this.covered);
-    await this.archive(new Map([...shortener.files, ...this.originals(covers.length)]));
-    this.summary = { v: 1, covers, summarized: from + count, text, focus };
+    const end = finished ? length : this.covered;
+    await this.archive(new Map([...shortener.files, ...this.originals(end)]));
+    this.summary = { v: 1, covers: this.prefix(end), summarized: from + count, text, focus };
     await saveSummary(this.run, this.run.threadId, this.summary);
   }
 
@@ -122,23 +122,25 @@ export class Conversation {
       const end = Math.min(length, start + MESSAGES_PER_FILE);
       const texts = this.messages.slice(start, end).map((message, offset) => renderMessage(message, start + offset));
       // The digest keeps two branches of a thread apart, and gives a retried run the same name.
-      yield [`${numbered(start + 1)}-${numbered(end)}-${this.digests[end]?.slice(0, 6)}.md`, `${texts.join("\n\n")}\n`];
+      yield [`${numbered(start + 1)}-${numbered(end)}-${this.digestOf(end).slice(0, 6)}.md`, `${texts.join("\n\n")}\n`];
     }
   }
 
   private prefix(length: number): Prefix {
-    return { length, digest: this.digests[length] ?? "" };
+    return { length, digest: this.digestOf(length) };
   }
 
   private async findSummary(): Promise<Summary | undefined> {
     if (this.messages.length < 2) return undefined;
-    const startsWith = ({ length, digest }: Prefix): boolean => this.digests[length] === digest;
+    const startsWith = ({ length, digest }: Prefix): boolean =>
+      length <= this.messages.length && this.digestOf(length) === digest;
     const latest = await readWindowUse(this.run, this.run.threadId, this.name);
     if (latest && startsWith(latest.conversation)) return latest.summary;
     // The thread was forked or edited. A summary that covered the newest message would leave nothing to answer.
     return (await listSummaries(this.run, this.run.threadId))
+      .sort((a, b) => a.covers.length - b.covers.length)
       .filter(({ covers }) => covers.length < this.messages.length && startsWith(covers))
-      .sort((a, b) => b.covers.length - a.covers.length)[0];
+      .at(-1);
   }
 }
 

@@ -41,7 +41,16 @@ export function sum(numbers: readonly number[]): number {
   return numbers.reduce((total, number) => total + number, 0);
 }
 
+/** Fitting a request asks for each message's cost several times. */
+const messageCosts = new WeakMap<BaseMessage, number>();
+
 export function messageTokens(message: BaseMessage): number {
+  const tokens = messageCosts.get(message) ?? countMessage(message);
+  messageCosts.set(message, tokens);
+  return tokens;
+}
+
+function countMessage(message: BaseMessage): number {
   const { reasoning_content: reasoning } = message.additional_kwargs;
   return (
     FRAME_TOKENS +

@@ -1,7 +1,7 @@
 import { AIMessage, type BaseMessage } from "@langchain/core/messages";
 import { countTokens, firstTokens } from "../../core/tokens.js";
 import { labelFor } from "../../storage/namespaces.js";
-import { type Block, blocksOf, blockTokens, callsOf, isAttachment } from "./measure.js";
+import { type Block, blocksOf, blockTokens, callsOf, isAttachment, messageTokens } from "./measure.js";
 import type { Wording } from "./prompts.js";
 import { argumentText } from "./transcript.js";
 
@@ -28,6 +28,7 @@ export class Shortener {
   ) {}
 
   text(message: BaseMessage, maxTokens: number): BaseMessage {
+    if (messageTokens(message) <= maxTokens) return message;
     const preview = this.preview(message.text, maxTokens);
     if (preview === undefined) return message;
     const others = blocksOf(message).filter(({ type }) => type !== "text");

@@ -11,7 +11,8 @@ export function renderMessage(message: BaseMessage, index: number): string {
   const attachments = blocksOf(message).filter(isAttachment);
   return [
     `## ${index + 1}. ${speaker.trim()}`,
-    message.text,
+    // The getter converts the content to blocks and back, which adds up over a long thread.
+    typeof message.content === "string" ? message.content : message.text,
     ...attachments.map(({ type }) => `[${type}]`),
     ...callsOf(message).flatMap(({ name, args }) => [
       `[call ${name}]`,
@@ -27,14 +28,24 @@ export function argumentText(value: unknown): string {
   return typeof value === "string" ? value : JSON.stringify(value ?? null);
 }
 
-/** `digests[n]` identifies the first n messages by what they say, so any edit to them changes it. */
-export function prefixDigests(messages: readonly BaseMessage[]): string[] {
-  const hash = createHash("sha256");
-  const digests = [""];
-  for (const [index, message] of messages.entries()) {
-    const text = renderMessage(message, index);
-    hash.update(`${text.length}:${text}`);
-    digests.push(hash.copy().digest("hex").slice(0, DIGEST_LENGTH));
-  }
-  return digests;
+/**
+ * Gives the digest of the first `length` messages, which any edit to them changes. Only the lengths asked for are
+ * digested, and in rising order they cost one pass over the text.
+ */
+export function prefixDigests(messages: readonly BaseMessage[]): (length: number) => string {
+  const digests = new Map([[0, ""]]);
+  let hash = createHash("sha256");
+  let hashed = 0;
+  return (length: number): string => {
+    const known = digests.get(length);
+    if (known !== undefined) return known;
+    if (length < hashed) [hash, hashed] = [createHash("sha256"), 0];
+    for (const message of messages.slice(hashed, length)) {
+      const text = renderMessage(message, hashed++);
+      hash.update(`${text.length}:${text}`);
+    }
+    const digest = hash.copy().digest("hex").slice(0, DIGEST_LENGTH);
+    digests.set(length, digest);
+    return digest;
+  };
 }

@@ -7,6 +7,7 @@ import { z } from "zod";
 import { graph as memoryAssistant } from "../../../src/graphs/memory-assistant.js";
 import { buildAgent } from "../../../src/middleware/build-agent.js";
 import { compactionMiddleware } from "../../../src/middleware/compaction/compaction.js";
+import { prefixDigests } from "../../../src/middleware/compaction/transcript.js";
 import { withTurnNote } from "../../../src/middleware/prompt-parts.js";
 import { MAIN_CONVERSATION, readWindowUse } from "../../../src/storage/archive/summaries.js";
 import { rememberFact } from "../../../src/storage/memory/facts.js";
@@ -289,6 +290,28 @@ describe("the archive", () => {
     await run(history(5), { summarization, permissions });
     expect(await archive()).toEqual(first);
     expect(summaryCalls()).toHaveLength(1);
+  });
+
+  it("knows messages by the digests that 0.1.0 stored summaries under, asked for in any order", () => {
+    const digestOf = prefixDigests([
+      new HumanMessage("我的猫叫小橘。"),
+      new AIMessage({ content: "Looking.", tool_calls: [{ id: "a", name: "fetch", args: { q: "猫" } }] }),
+      new ToolMessage({ content: [{ type: "text", text: "found" }], tool_call_id: "a", name: "fetch" }),
+    ]);
+    expect([2, 1, 3, 0].map(digestOf)).toEqual([
+      "1cc92a4e0fd084b079a30cbe8a385655",
+      "dfb9717c64151fe23df94d9bd3603da9",
+      "aaee8d8ced48ea1eda8ebe3e1831b79b",
+      "",
+    ]);
+  });
+
+  it("uses the longest summary of a forked thread's own messages", async () => {
+    script(({ text }) => `DIGEST up to ${text.match(/#\d+#/g)?.at(-1)?.replaceAll("#", "")}.`);
+    for (const count of [5, 9, 13]) await run(history(count), { summarization });
+    await run([...history(8), "Another way."], { summarization });
+    expect(sent().text).toContain("DIGEST up to 7.");
+    expect(summaryCalls()).toHaveLength(3);
   });
 
   it("keeps subagents apart from their parent and from each other", async () => {
