@@ -15,13 +15,14 @@ async function streamedQueries(host: BenchHost, queries: () => number) {
   return queries() - before;
 }
 
-/** One thread whose turns hold 800 Chinese characters, half of them the user's. */
-export async function longThread(bench: Bench, name: HostName, turns: number) {
+/** One thread whose turns hold 800 characters, half of them the user's. */
+export async function longThread(bench: Bench, name: HostName, turns: number, locale: "zh" | "en" = "zh") {
   const { model } = bench;
-  const record = (measure: string, value: number) => bench.record(measure, name, value);
+  const record = (measure: string, value: number) =>
+    bench.record(measure, locale === "zh" ? name : `${name}, English`, value);
   const host = await startHost(bench, name, { countsQueries: true });
   const queries = host.queries ?? (() => 0);
-  const text = seededTexts("zh");
+  const text = seededTexts(locale);
   model.script(() => text(400));
   const emptyBytes = await host.storedBytes();
   const client = await clientOf(host);
