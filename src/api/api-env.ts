@@ -1,6 +1,6 @@
 import type { BaseStore } from "@langchain/langgraph";
 import type { Context, MiddlewareHandler } from "hono";
-import type { z } from "zod";
+import { z } from "zod";
 import { parseOrThrow, ShufangError } from "../core/errors.js";
 import type { Account } from "../core/run.js";
 import { userFromAuth } from "../core/user.js";
@@ -31,6 +31,11 @@ export async function jsonBody<Schema extends z.ZodType>(c: Context, schema: Sch
     throw new ShufangError("invalid_input", "The request's body is not JSON.");
   });
   return parseOrThrow(schema, body, "invalid_input", "request");
+}
+
+/** A form sends a field that was left empty as `limit=`. */
+export function unlessBlank<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> {
+  return z.preprocess((value) => value || undefined, schema);
 }
 
 /** The request's query string, validated. */

@@ -2,11 +2,11 @@ import { randomUUID } from "node:crypto";
 import { Hono, type MiddlewareHandler } from "hono";
 import { z } from "zod";
 import { type AuditEntry, cursorOf, readAudit, recordAudit } from "../../storage/audit/trail.js";
-import { type ApiEnv, queryOf } from "../api-env.js";
+import { type ApiEnv, queryOf, unlessBlank } from "../api-env.js";
 
 export const pageSchema = z.object({
-  limit: z.coerce.number().int().min(1).max(1_000).default(200),
-  before: z.string().optional(),
+  limit: unlessBlank(z.coerce.number().int().min(1).max(1_000).default(200)),
+  before: unlessBlank(z.string().optional()),
 });
 
 /** Records the user's own request beside their agents' tool calls. */

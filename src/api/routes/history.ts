@@ -6,7 +6,7 @@ import { clockSettings } from "../../core/settings/clock.js";
 import { localClock } from "../../search/periods.js";
 import { MAX_TEXT_LENGTH } from "../../storage/history/entry.js";
 import { deleteConversation, importConversation, searchHistory } from "../../storage/history/history.js";
-import { type ApiEnv, jsonBody, queryOf } from "../api-env.js";
+import { type ApiEnv, jsonBody, queryOf, unlessBlank } from "../api-env.js";
 
 const MAX_IMPORT_MEGABYTES = 50;
 const MAX_MESSAGES = 100_000;
@@ -38,8 +38,7 @@ export const messageSchema = z.object({
 export const importSchema = z.object({ conversation: nameSchema, messages: z.array(z.unknown()).max(MAX_MESSAGES) });
 export const querySchema = z.object({
   q: z.string().trim().min(1, "say what to search for"),
-  // A form sends an empty field as `limit=`.
-  limit: z.preprocess((limit) => limit || undefined, z.coerce.number().int().min(1).default(10)),
+  limit: unlessBlank(z.coerce.number().int().min(1).default(10)),
 });
 
 /** Stops at the first fault, since a fault of one message is usually a fault of thousands. */

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { type Fact, SCOPES } from "../../storage/memory/fact.js";
 import { FactShelf } from "../../storage/memory/fact-shelf.js";
 import { eraseFact, getFact, listFacts, rememberFact, reviseFact } from "../../storage/memory/facts.js";
-import { type ApiEnv, jsonBody, queryOf, withAccount } from "../api-env.js";
+import { type ApiEnv, jsonBody, queryOf, unlessBlank, withAccount } from "../api-env.js";
 
 export const scopeSchema = z.enum(SCOPES);
 export const newMemorySchema = z.object({ text: z.string(), scope: scopeSchema.default("personal") });
@@ -29,7 +29,7 @@ const logFactWrites: MiddlewareHandler<ApiEnv> = async (c, next) => {
 export const memoryRoutes = new Hono<ApiEnv>()
   .on(["PUT", "DELETE"], "/store/items", logFactWrites)
   .get("/api/memories", async (c) => {
-    const { scope } = queryOf(c, z.object({ scope: scopeSchema.optional() }));
+    const { scope } = queryOf(c, z.object({ scope: unlessBlank(scopeSchema.optional()) }));
     const facts = await listFacts(c.var.account, scope ? [scope] : SCOPES);
     return c.json({ memories: facts.map(memoryOf) });
   })

@@ -4,12 +4,11 @@ import { cachedEmbed } from "../../storage/embedding.js";
 import { loadSkills } from "../../storage/skills/load-skills.js";
 import { rankSkills } from "../../storage/skills/skill.js";
 import { ownFiles } from "../../storage/workspace.js";
-import { type ApiEnv, queryOf } from "../api-env.js";
+import { type ApiEnv, queryOf, unlessBlank } from "../api-env.js";
 
 export const querySchema = z.object({
   q: z.string().trim().optional(),
-  // A form sends an empty field as `limit=`.
-  limit: z.preprocess((limit) => limit || undefined, z.coerce.number().int().min(1).optional()),
+  limit: unlessBlank(z.coerce.number().int().min(1).optional()),
 });
 
 export const skillRoutes = new Hono<ApiEnv>().get("/skills", async (c) => {
