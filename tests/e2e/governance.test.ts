@@ -74,6 +74,7 @@ describe("the audit trail", () => {
     expect(JSON.stringify(entries)).not.toMatch(/A1b2|hunter2|x{400}/);
     expect(await trail("someone else")).toEqual([]);
 
+    expect((await get("/api/audit?limit=&before=")).entries).toEqual(entries);
     const first = await get("/api/audit?limit=2");
     expect([...first.entries, ...(await get(`/api/audit?before=${first.next}`)).entries]).toEqual(entries);
   });
@@ -94,6 +95,21 @@ describe("the audit trail", () => {
       { tool: "delete", outcome: "success", approval: "approve" },
       { agent: "http", tool: "PUT /api/files", args: { path: "/old/笔记.txt" }, outcome: "success" },
       { tool: "content_guard", outcome: "denied" },
+    ]);
+  });
+});
+
+describe("a forgotten fact", () => {
+  it("leaves the audit trail", async () => {
+    const thread = await chat(client(), "memory_assistant");
+    model.replies(call("remember", { text: "Has asthma" }), "Noted.");
+    await thread.say("Note it");
+    expect(await trail()).toMatchObject([{ args: { text: "Has asthma" } }]);
+    model.replies(call("forget", { text: "asthma" }), "Gone.");
+    await thread.say("Drop it");
+    expect(await trail()).toMatchObject([
+      { tool: "forget", args: { text: "[forgotten]" }, outcome: "success" },
+      { tool: "remember", args: { text: "[forgotten]" } },
     ]);
   });
 });

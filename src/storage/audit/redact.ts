@@ -19,6 +19,11 @@ function redactText(text: string): string {
   return text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT)}… (${text.length} characters)` : text;
 }
 
+/** A recorded text without the note of its cut, or the word that the cut may have halved. */
+export function beforeCut(text: string): string {
+  return text.replace(/\w*\p{Cs}?… \(\d+ characters\)$/u, "");
+}
+
 /** A short copy of a JSON value, without what looks like a key or a password. */
 export function redact(value: unknown, depth = 0): unknown {
   if (typeof value === "string") return redactText(value);

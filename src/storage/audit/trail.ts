@@ -1,7 +1,10 @@
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import type { Account } from "../../core/run.js";
 import { deleteItems, listItems, namespacesBelow } from "../item-pages.js";
+import type { Fact } from "../memory/fact.js";
 import { labelFor, systemNamespace } from "../namespaces.js";
+import { MEMORY_TOOLS, saysAnyOf, withoutFactTexts } from "./fact-texts.js";
 import { redact } from "./redact.js";
 
 export const auditEntrySchema = z.object({
@@ -35,7 +38,8 @@ function trailNamespace({ user }: Account, ...day: string[]): string[] {
 /** Adds to the user's trail. `identity` names the event, so that a retried run records it once. */
 export async function recordAudit(account: Account, identity: string, event: AuditEvent): Promise<void> {
   const [id, at] = [labelFor(identity), new Date().toISOString()];
-  const told = redact({ tool: event.tool, args: event.args, reason: event.reason }) as Partial<AuditEvent>;
+  const { tool, args, reason } = withoutFactTexts(event);
+  const told = redact({ tool, args, reason }) as Partial<AuditEvent>;
   const entry: AuditEntry = { v: 1, id, at, user: account.user.id, ...event, ...told };
   await account.store.put(trailNamespace(account, at.slice(0, 10)), id, entry, false);
 }
@@ -53,6 +57,18 @@ export async function* readAudit(account: Account, before = "9"): AsyncGenerator
     const items = await listItems(account.store, trailNamespace(account, day));
     const entries = items.map(({ value }) => auditEntrySchema.parse(value)).filter((entry) => cursorOf(entry) < before);
     yield* entries.sort((a, b) => (cursorOf(a) < cursorOf(b) ? 1 : -1));
+  }
+}
+
+/** Takes the texts of `facts` out of the user's calls that wrote memory. The entries stay. */
+export async function eraseFromAudit(account: Account, facts: readonly Fact[]): Promise<void> {
+  const isForgotten = saysAnyOf(facts);
+  for (const tool of MEMORY_TOOLS) {
+    for (const { namespace, key, value } of await listItems(account.store, trailNamespace(account), { tool })) {
+      const entry = auditEntrySchema.parse(value);
+      const erased = withoutFactTexts(entry, isForgotten);
+      if (!isDeepStrictEqual(erased, entry)) await account.store.put(namespace, key, erased, false);
+    }
   }
 }
 

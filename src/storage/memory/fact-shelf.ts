@@ -1,13 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import type { BaseStore, Item } from "@langchain/langgraph";
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { ShufangError } from "../../core/errors.js";
 import type { Account } from "../../core/run.js";
+import { eraseFromAudit } from "../audit/trail.js";
 import { listItems } from "../item-pages.js";
 import { withLock } from "../lock.js";
 import { teamNamespace, userNamespace } from "../namespaces.js";
-import { type Fact, type Scope, storedFactSchema } from "./fact.js";
+import { type Fact, type Scope, statementsOf, storedFactSchema, wordingOf } from "./fact.js";
 import { FactSet } from "./fact-set.js";
 
 export const MAX_FACTS = 50_000;
@@ -32,21 +34,25 @@ interface Copy {
   listedAt: number;
 }
 
-/** By namespace, the most recently used last. */
-const copies = new Map<string, Copy>();
+/** By namespace. */
+const copies = new LRUCache<string, Copy>({ max: COPIES_KEPT });
 
 /** Drops this process's copies of the user's own facts. */
 export function forgetFactCopies({ user }: Account): void {
-  for (const name of copies.keys()) if (name.startsWith(userNamespace(user).join("/"))) copies.delete(name);
+  for (const name of [...copies.keys()]) if (name.startsWith(userNamespace(user).join("/"))) copies.delete(name);
 }
 
 export interface FactWrites {
   readonly put?: readonly Fact[];
   readonly erase?: readonly Fact[];
+  /** What the other scope now holds of the erased facts, and is therefore not forgotten. */
+  readonly moved?: readonly Fact[];
 }
 
 /** One scope's facts in the Store, one item each, beside a short log of which ones changed last. */
 export class FactShelf {
+  readonly #user: Account["user"];
+  readonly #isShared: boolean;
   readonly #store: BaseStore;
   readonly #scope: Scope;
   readonly #namespace: string[];
@@ -54,7 +60,10 @@ export class FactShelf {
   readonly #name: string;
 
   constructor({ user, store }: Account, scope: Scope) {
-    const root = scope === "project" && user.team ? teamNamespace(user.team) : userNamespace(user);
+    const team = scope === "project" ? user.team : undefined;
+    const root = team ? teamNamespace(team) : userNamespace(user);
+    this.#user = user;
+    this.#isShared = Boolean(team);
     this.#store = store;
     this.#scope = scope;
     this.#namespace = [...root, "memory", scope];
@@ -80,15 +89,34 @@ export class FactShelf {
     if (isDeepStrictEqual(namespace, this.#namespace)) await withLock(this.#name, () => this.#log([key]));
   }
 
-  async #write(facts: FactSet, { put = [], erase = [] }: FactWrites): Promise<void> {
+  async #write(facts: FactSet, { put = [], erase = [], moved = [] }: FactWrites): Promise<void> {
     if (put.length + erase.length === 0) return;
     const growth = put.filter(({ id }) => !facts.get(id)).length - erase.length;
     if (growth > 0 && facts.size + growth > MAX_FACTS) {
       throw new ShufangError("too_large", `Memory holds at most ${MAX_FACTS} ${this.#scope} facts. Forget some first.`);
     }
+    // First, so that forgetting again finishes what a crash cut short.
+    await this.#eraseFromTrails(
+      [...erase, ...put].flatMap(({ id }) => facts.get(id) ?? []),
+      [...put, ...moved],
+    );
     await Promise.all(put.map(({ id, scope: _, ...item }) => this.#store.put(this.#namespace, id, item, false)));
     await Promise.all(erase.map(({ id }) => this.#store.delete(this.#namespace, id)));
     await this.#log([...put, ...erase].map(({ id }) => id));
+  }
+
+  /** What `before` said and `after` does not leaves the audit trail of this user, and of the teammate who said it. */
+  async #eraseFromTrails(before: readonly Fact[], after: readonly Fact[]): Promise<void> {
+    const kept = new Set(after.flatMap(statementsOf).map(({ text }) => wordingOf(text)));
+    const gone = before.flatMap(statementsOf).filter(({ text }) => !kept.has(wordingOf(text)));
+    if (gone.length === 0) return;
+    await eraseFromAudit({ user: this.#user, store: this.#store }, gone);
+    // On a shelf of their own, a user can write any author.
+    for (const id of new Set(this.#isShared ? gone.map(({ author }) => author) : [])) {
+      if (id === undefined || id === this.#user.id) continue;
+      const theirs = gone.filter(({ author }) => author === id);
+      await eraseFromAudit({ user: { id, roles: [] }, store: this.#store }, theirs);
+    }
   }
 
   async #log(ids: readonly string[]): Promise<void> {
@@ -149,9 +177,7 @@ export class FactShelf {
 
   #copy(): Copy {
     const copy = copies.get(this.#name) ?? { facts: new FactSet(), keys: new Set<string>(), listedAt: 0 };
-    copies.delete(this.#name);
     copies.set(this.#name, copy);
-    for (const name of [...copies.keys()].slice(0, -COPIES_KEPT)) copies.delete(name);
     return copy;
   }
 

@@ -67,6 +67,11 @@ export function factText(text: string): string {
   return line;
 }
 
+/** What `fact` says and what it said before, each as a fact of its own. */
+export function statementsOf(fact: Fact): Fact[] {
+  return [fact, ...fact.history].map(({ text, author }) => ({ ...fact, text, author, history: [] }));
+}
+
 let latestStamp = 0;
 
 /** Never the same twice, so that facts added together keep their order. */

@@ -82,15 +82,16 @@ export async function reviseFact(who: Rememberer, id: string, to: { text?: strin
 /** The fact is written before it is erased, so a failure in between loses nothing. */
 async function moveFact(who: Rememberer, old: Fact, scope: Scope, text: string): Promise<Fact> {
   const revised = text === old.text ? old : corrected(old, text, sourceOf(who));
-  // Sharing a fact with the team does not share what it said while it was private.
-  const fact = { ...revised, scope, history: scope === "project" && who.user.team ? [] : revised.history };
+  // The team is not shown what it said while it was private, or an author that its owner could have written.
+  const shared = scope === "project" && who.user.team ? { author: who.user.id, history: [] } : {};
+  const fact = { ...revised, scope, ...shared };
   await new FactShelf(who, scope).change(async (facts, write) => {
     const twin = facts.saying(text);
     if (!twin || twin.id === fact.id) return write({ put: [fact] });
     await write({ put: [{ ...fact, history: [...twin.history, ...fact.history] }], erase: [twin] });
   });
   await new FactShelf(who, old.scope).change(async (facts, write) => {
-    if (facts.get(old.id)?.updatedAt === old.updatedAt) await write({ erase: [old] });
+    if (facts.get(old.id)?.updatedAt === old.updatedAt) await write({ erase: [old], moved: [fact] });
   });
   return fact;
 }

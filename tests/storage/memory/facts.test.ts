@@ -1,7 +1,10 @@
 import { describe, expect, it } from "vitest";
+import { readAudit, recordAudit } from "../../../src/storage/audit/trail.js";
 import { SCOPES } from "../../../src/storage/memory/fact.js";
 import { forgetFact, listFacts, rememberFact, reviseFact } from "../../../src/storage/memory/facts.js";
-import { newRun, personalNamespace, SlowStore, seed } from "./memory-store.js";
+import { labelFor, systemNamespace } from "../../../src/storage/namespaces.js";
+import { agentBackend } from "../../../src/storage/workspace.js";
+import { newRun, personalNamespace, SlowStore, seed, storedFact } from "./memory-store.js";
 
 const texts = async (run) => (await listFacts(run)).map(({ text }) => text);
 const forget = (run, text) => forgetFact(run, text, SCOPES, () => {});
@@ -77,6 +80,13 @@ describe("remembering", () => {
     expect(await everything(run)).not.toContain("surgery");
   });
 
+  it("shows the team who shared a fact, whatever author its item claims", async () => {
+    const run = newRun(new SlowStore(), "a");
+    await run.store.put(personalNamespace(run), "id", { ...storedFact("Ann may sign"), author: "boss" });
+    await reviseFact(run, "id", { scope: "project" });
+    expect(await listFacts(run)).toMatchObject([{ scope: "project", author: run.user.id }]);
+  });
+
   it.each([
     [" \n", /needs some text/],
     ["x".repeat(2001), /at most 2000/],
@@ -124,5 +134,78 @@ describe("forgetting", () => {
     await seed(run, ["Likes tea with milk", "Likes tea"]);
     await forget(run, "likes tea.");
     expect(await texts(run)).toEqual(["Likes tea with milk"]);
+  });
+});
+
+describe("forgetting, in the audit trail", () => {
+  const FILE = "/memory/preferences.md";
+  const record = (run, tool, args, reason?) =>
+    recordAudit(run, JSON.stringify([tool, args]), { agent: "a", tool, args, outcome: "success", reason });
+
+  async function remember(run, text, scope = "personal", replaces?) {
+    const { fact } = await rememberFact(run, scope, text, replaces);
+    await record(run, "remember", { text, scope, ...(replaces && { replaces }) });
+    return fact;
+  }
+
+  async function trail(run) {
+    const entries = [];
+    for await (const entry of readAudit(run)) entries.push(entry);
+    return entries;
+  }
+
+  it.each([
+    ["Lives in Leeds", "Lives in York", "leeds", /Leeds|York/i],
+    ["- 住在北京。", "住在上海", "北京", /北京|上海/],
+    [`Leeds ${"is rainy ".repeat(32)}everywhere always`, `${"约克下雨".repeat(99)}`, "Leeds", /Leeds|rainy|约克/],
+  ])("leaves the calls and none of the fact's texts (%#)", async (first, second, replaces, texts) => {
+    const run = newRun();
+    await remember(run, "Likes tea");
+    await remember(run, first);
+    await remember(run, second, "personal", replaces);
+    await record(run, "forget", { text: "pets" }, `Nothing was forgotten. The nearest are:\n- (personal) ${second}`);
+    await forget(run, second);
+    await record(run, "forget", { text: second });
+    expect(await everything(run)).not.toMatch(texts);
+    expect(await trail(run)).toHaveLength(5);
+    expect(await trail(run)).toContainEqual(
+      expect.objectContaining({ args: { text: "Likes tea", scope: "personal" } }),
+    );
+  });
+
+  it("also erases what an edit gave, what an edit takes out, and what the first release recorded", async () => {
+    const run = newRun();
+    await seed(run, ["Lives in Leeds", "Has asthma"]);
+    await record(run, "edit_file", { path: "memory/preferences.md", new_string: "- Tea\n- Lives in Leeds" });
+    const old = { v: 1, id: "1", at: "2025-01-01T00:00:00Z", user: run.user.id, agent: "a", outcome: "error" };
+    const namespace = systemNamespace("audit", labelFor(run.user.id), "2025-01-01");
+    await run.store.put(namespace, "1", { ...old, tool: "forget", args: { text: "Leeds?" }, reason: "No:\n- Leeds" });
+    await agentBackend(run).edit(FILE, "- Lives in Leeds\n", "");
+    await record(run, "edit_file", { file_path: FILE, old_string: "- Lives in Leeds\n", new_string: "" });
+    expect(await everything(run)).not.toContain("Leeds");
+    expect(await texts(run)).toEqual(["Has asthma"]);
+  });
+
+  it("leaves other calls, and a fact that was only corrected or moved", async () => {
+    const run = newRun();
+    await record(run, "execute", { command: "rm notes" });
+    await record(run, "write_file", { file_path: "/run.sh", content: "rm notes" });
+    const { id } = await remember(run, "Lives in Leeds");
+    const before = await trail(run);
+    await rememberFact(run, "personal", "rm notes");
+    await forget(run, "rm notes");
+    await reviseFact(run, id, { text: "Lives in York" });
+    await reviseFact(run, id, { scope: "project" });
+    expect(await trail(run)).toEqual(before);
+  });
+
+  it("reaches the teammate who said it, and nobody whom a personal fact names as its author", async () => {
+    const store = new SlowStore();
+    const [ann, mate] = [newRun(store, "a"), newRun(store, "a")];
+    await remember(mate, "Ships on Fridays", "project");
+    await remember(mate, "Likes tea");
+    await store.put(personalNamespace(ann), "id", { ...storedFact("Likes tea"), author: mate.user.id });
+    for (const text of ["Fridays", "Likes tea"]) await forget(ann, text);
+    expect((await trail(mate)).map(({ args }) => args.text).sort()).toEqual(["Likes tea", "[forgotten]"]);
   });
 });
