@@ -5,11 +5,12 @@ import { z } from "zod";
 import { Consent, type Need, withConsent } from "../core/consent.js";
 import { currentRun, replyLocale } from "../core/run.js";
 import { definePolicy } from "../core/shipped.js";
-import { compileGlob, expandBraces, foldedNames } from "../storage/files/glob.js";
 import { findQuestion, type Question } from "../storage/questions.js";
+import { mcpServers } from "../tools/mcp/mcp-server.js";
 import { Dialogue } from "./approval-dialogue.js";
 import type { Decision } from "./approval-request.js";
 import { failedCall } from "./turn.js";
+import { coversTool, warnOfUnknownTools } from "./unknown-names.js";
 
 /** What a person decided about a call. It stands on the call's tool message, as `response_metadata.approval`. */
 export interface Approval {
@@ -24,13 +25,18 @@ export interface Approval {
 
 const policy = definePolicy("approvals", z.strictObject({ tools: z.array(z.string().min(1)).nullish() }));
 
+/** The names and globs of the tools that always wait. */
+export function waitingTools(): readonly string[] {
+  return policy().tools ?? [];
+}
+
 /** Whether any tool always waits. An agent that has such a tool must keep checkpoints. */
 export function someToolWaits(): boolean {
-  return Boolean(policy().tools?.length);
+  return waitingTools().length > 0;
 }
 
 export function alwaysWaits(tool: string): boolean {
-  return (policy().tools ?? []).flatMap(expandBraces).some((glob) => compileGlob(glob)(foldedNames(tool)));
+  return waitingTools().some((entry) => coversTool(entry, tool));
 }
 
 /** The decision behind what a tool call returned, for middleware outside this one. */
@@ -46,6 +52,10 @@ export function approvalOf(result: ToolMessage | Command): Approval | undefined 
  * a run's context replace its list of tools, and fails every later resume after a malformed one.
  */
 export function approvalMiddleware(): AgentMiddleware {
+  warnOfUnknownTools(
+    waitingTools(),
+    mcpServers().map(({ config }) => config.name),
+  );
   return createMiddleware({
     name: "Approval",
     // A subagent runs inside its parent's tool call, and has no share in that call's consent.

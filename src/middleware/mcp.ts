@@ -1,11 +1,14 @@
 import { ToolMessage } from "@langchain/core/messages";
+import type { StructuredToolInterface } from "@langchain/core/tools";
 import { type AgentMiddleware, createMiddleware, ToolInvocationError } from "langchain";
 import { messageOf } from "../core/errors.js";
 import { currentRun } from "../core/run.js";
 import { recordSources } from "../storage/sources/sources.js";
 import { type McpServer, mcpServers } from "../tools/mcp/mcp-server.js";
 import { resultText } from "../tools/mcp/result-text.js";
+import { waitingTools } from "./approval.js";
 import { failedCall } from "./turn.js";
+import { warnOfUnknownAgents, warnOfUnknownMcpTools } from "./unknown-names.js";
 
 const MAX_LINKS = 30;
 
@@ -21,18 +24,27 @@ function recordAsSources(tool: string, text: string): Promise<void> {
   );
 }
 
+async function checkedTools(server: McpServer): Promise<readonly StructuredToolInterface[]> {
+  const tools = await server.tools();
+  const names = tools.map(({ name }) => name);
+  // A server that is down lists none.
+  if (names.length > 0) warnOfUnknownMcpTools(waitingTools(), server.config.name, names);
+  return tools;
+}
+
 /**
  * Gives an agent the tools of the MCP servers that are configured for it. They join each request, since an agent is
  * built before any server is started. It goes inside the rules, which so bind these tools like any other.
  */
 export function mcpMiddleware(agent: string, all: readonly McpServer[] = mcpServers()): AgentMiddleware | undefined {
+  warnOfUnknownAgents(all.map(({ config }) => config));
   const servers = all.filter(({ config }) => config.agents.includes(agent));
   if (servers.length === 0) return undefined;
   return createMiddleware({
     name: "Mcp",
     async wrapModelCall(request, handler) {
       const byName = new Map(request.tools.map((tool) => [tool.name, tool]));
-      for (const tool of (await Promise.all(servers.map((server) => server.tools()))).flat()) {
+      for (const tool of (await Promise.all(servers.map(checkedTools))).flat()) {
         if (!byName.has(tool.name)) byName.set(tool.name, tool);
       }
       return handler({ ...request, tools: [...byName.values()] });

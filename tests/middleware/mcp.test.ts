@@ -6,6 +6,7 @@ import { serve } from "@hono/node-server";
 import { Command } from "@langchain/langgraph";
 import { createMcpHandler } from "@modelcontextprotocol/server";
 import { afterAll, describe, expect, it, vi } from "vitest";
+import { logger } from "../../src/core/logger.js";
 import { mcpServerConfigs } from "../../src/core/settings/mcp-servers.js";
 import { buildAgent } from "../../src/middleware/build-agent.js";
 import { filesMiddleware } from "../../src/middleware/files.js";
@@ -19,12 +20,16 @@ import { freePort, PROJECT_ROOT } from "../support/server-process.js";
 
 vi.mock("../../src/core/shipped.js", async (original) => {
   const shipped = await original<typeof import("../../src/core/shipped.js")>();
-  const policies = { approvals: { tools: ["desk__pic*"] }, roles: { roles: { ops: { tools: ["desk__env*"] } } } };
+  const tools = ["desk__pic*", "desk__pitcure", "dsk__*", "absent__send", "{Delete,exceute}", "*__send"];
+  const policies = { approvals: { tools }, roles: { roles: { ops: { tools: ["desk__env*"] } } } };
   const definePolicy = (name, schema) => (name in policies ? () => policies[name] : shipped.definePolicy(name, schema));
   return { ...shipped, definePolicy };
 });
 
 const model = useModel();
+const warn = vi.spyOn(logger(), "warn");
+const namedIn = (file: string) =>
+  warn.mock.calls.flatMap(([message]) => (String(message).startsWith(file) ? /"(.*?)"/.exec(message)[1] : []));
 const folder = mkdtempSync(join(tmpdir(), "shufang-mcp-"));
 const program = { command: process.execPath, args: [join(PROJECT_ROOT, "tests/support/mcp-server.mjs")] };
 const pidsIn = (file: string) => readFileSync(join(folder, file), "utf8").trim().split("\n").map(Number);
@@ -48,7 +53,8 @@ describe("an agent with a server on stdio", () => {
     vi.stubEnv("SHUFANG_MAX_TOOLS", "20");
     vi.stubEnv("SHUFANG_MCP_WAIT_SECONDS", "50");
     vi.stubEnv("SHUFANG_MCP_CALL_SECONDS", "3");
-    configure({ desk: { ...program, env }, absent: { command: join(folder, "no-such-program") } });
+    const absent = { command: join(folder, "no-such-program"), agents: ["research_agent", "memory-assistant"] };
+    configure({ desk: { ...program, env }, absent });
     const prompt = { zh: "助手", en: "Helper" };
     return threadWith(buildAgent({ name, prompt, capabilities: { files: filesMiddleware() } }).graph, roles);
   }
@@ -75,6 +81,12 @@ describe("an agent with a server on stdio", () => {
     });
     const sources = await readSources(thread.account, thread.threadId);
     expect(sources.map(({ name }) => name).sort()).toEqual(["desk__forecast", "https://weather.example/now"]);
+  });
+
+  it("warns once of each agent and tool that matches nothing", async () => {
+    await resultOf("desk__forecast", { city: "Oslo" });
+    expect(namedIn("SHUFANG_MCP_CONFIG")).toEqual(["memory-assistant"]);
+    expect(namedIn("approvals.yaml")).toEqual(["dsk__*", "exceute", "desk__pitcure"]);
   });
 
   it("shadows no built-in tool, and offers only names that endpoints accept", async () => {

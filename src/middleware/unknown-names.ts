@@ -1,0 +1,86 @@
+import { messageOf } from "../core/errors.js";
+import { logger } from "../core/logger.js";
+import type { McpServerConfig } from "../core/settings/mcp-servers.js";
+import { compileGlob, expandBraces, foldedNames } from "../storage/files/glob.js";
+
+// A name that matches nothing would fail in silence. It gets a warning and no error, since it may be that of an
+// operator's own agent or tool. Agents are built on first use, so the shipped names are listed here.
+
+const names = (text: string): string[] => text.trim().split(/\s+/);
+
+export const SHIPPED_AGENTS: readonly string[] = names(`
+  memory_assistant summarizing_chat filesystem_agent
+  research_agent news-agent internal-research-agent general-purpose
+  coordinator math-solver kid-tutor practice-maker photo-reader form-filler`);
+
+export const SHIPPED_TOOLS: readonly string[] = names(`
+  ls read_file write_file edit_file delete glob grep undo execute
+  remember forget search_history search_skills search_tools get_current_time
+  calc divide_evenly make_similar_problem submit_solution submit_practice mark_answer learner_record
+  task write_todos web_search company_rag investment_committee_rag customer_database
+  start_async_task check_async_task update_async_task cancel_async_task list_async_tasks`);
+
+const warned = new Set<string>();
+
+function warnOnce(message: string): void {
+  if (!warned.has(message)) logger().warn(message);
+  warned.add(message);
+}
+
+/** Whether an entry of approvals.yaml covers a tool. */
+export function coversTool(entry: string, tool: string): boolean {
+  return expandBraces(entry).some((glob) => compileGlob(glob)(foldedNames(tool)));
+}
+
+export function warnOfUnknownAgents(servers: readonly McpServerConfig[]): void {
+  for (const { name, agents } of servers) {
+    for (const agent of agents.filter((each) => !SHIPPED_AGENTS.includes(each))) {
+      warnOnce(
+        `SHUFANG_MCP_CONFIG: "${agent}" in the agents of ${name} is no shipped agent. Unless it is one of your own, ` +
+          `nothing gets the tools by that name. There are: ${SHIPPED_AGENTS.join(", ")}.`,
+      );
+    }
+  }
+}
+
+/** What a glob spells out before its first wildcard. */
+function literalStart(glob: string): string {
+  return glob.toLowerCase().replace(/[*?[].*/s, "");
+}
+
+function isForServer(glob: string, server: string): boolean {
+  return literalStart(glob).startsWith(`${server.toLowerCase()}__`);
+}
+
+/** Such as `*__delete`, which one server may lack and another have. */
+function mayBeForServer(glob: string, server: string): boolean {
+  const start = literalStart(glob);
+  return isForServer(glob, server) || (start.length < glob.length && `${server.toLowerCase()}__`.startsWith(start));
+}
+
+function warnOfIdle(entries: readonly string[], isIdle: (glob: string) => boolean, problem: string): void {
+  for (const entry of entries) {
+    try {
+      for (const glob of expandBraces(entry).filter(isIdle)) warnOnce(`approvals.yaml: "${glob}" ${problem}`);
+    } catch (error) {
+      warnOnce(`approvals.yaml: ${messageOf(error)}`);
+    }
+  }
+}
+
+/** Entries for an MCP server are left until it has listed its tools. */
+export function warnOfUnknownTools(entries: readonly string[], servers: readonly string[]): void {
+  warnOfIdle(
+    entries,
+    (glob) => !SHIPPED_TOOLS.some((tool) => coversTool(glob, tool)) && !servers.some((name) => mayBeForServer(glob, name)),
+    "matches no shipped tool and no MCP server. Unless it is a tool of your own, nothing waits for approval by that name.",
+  );
+}
+
+export function warnOfUnknownMcpTools(entries: readonly string[], server: string, tools: readonly string[]): void {
+  warnOfIdle(
+    entries,
+    (glob) => isForServer(glob, server) && !tools.some((tool) => coversTool(glob, tool)),
+    `matches none of the tools that ${server} lists, so nothing waits for approval by that name.`,
+  );
+}
