@@ -95,6 +95,21 @@ it("starts, lists, updates and checks a task while the chat goes on", async () =
   expect(total.calls).toBe(model.requests.length - 1);
 });
 
+it("keeps a task's finished steps through an update, and calls off the subagents of the step under way", async () => {
+  const ann = await conversation();
+  const research = (description) => ({ name: "task", args: { subagent_type: "general-purpose", description } });
+  work = (request) => {
+    if (!isBackground(request)) return request.last.text.includes("Slow") ? never() : "Found early.";
+    if (request.text.includes("Be brief")) return "Done.";
+    return { calls: [research(request.last.role === "tool" ? "Slow" : "Quick")] };
+  };
+  const taskId = await ann.start("Study");
+  await eventually(() => expect(model.requests.some(({ last }) => last.text.startsWith("Slow"))).toBe(true));
+  await ann.use("update_async_task", { taskId, message: "Be brief" });
+  expect(await ann.outcome(taskId)).toMatchObject({ status: "success" });
+  expect(worked().at(-1).text).toMatch(/Found early\..*cancelled before it finished.*Be brief/s);
+});
+
 it("keeps the selector's answer out of the stream", async () => {
   const ann = await conversation();
   const input = { messages: [{ role: "user", content: '[{"name": "list_async_tasks", "args": {}}]' }] };
