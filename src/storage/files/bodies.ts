@@ -35,3 +35,11 @@ export function movedBodies(current: Bodies, former: Bodies): Bodies {
     },
   };
 }
+
+/** As `movedBodies`, but `former` is asked only about what `current` lacks: a bucket that was left may be gone. */
+export function returnedBodies(current: Bodies, former: Bodies): Bodies {
+  return {
+    ...movedBodies(current, former),
+    delete: async (id: string): Promise<void> => ((await current.get(id)) ? current : former).delete(id),
+  };
+}

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { AwsV4Signer } from "aws4fetch";
 import { ShufangError } from "../../core/errors.js";
 import { logger } from "../../core/logger.js";
@@ -43,7 +44,7 @@ export function s3Bodies({ url, ...credentials }: Bucket, prefix: string): S3Bod
         if (code === "NoSuchKey" && method !== "PUT") return undefined;
         if (attempt === ATTEMPTS || answer.status < 500) throw unavailable(code ?? `status ${answer.status}`);
       }
-      await new Promise((resolve) => setTimeout(resolve, 200 * attempt));
+      await sleep(200 * attempt);
     }
   }
 

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import type { Account } from "../../core/run.js";
 import { fileSettings } from "../../core/settings/files.js";
 import { labelFor, userNamespace } from "../namespaces.js";
-import { movedBodies, storeBodies } from "./bodies.js";
+import { movedBodies, returnedBodies, storeBodies } from "./bodies.js";
 import { diskFiles } from "./disk-files.js";
 import type { FileStore } from "./file-store.js";
 import { type Quota, quotaLedger } from "./ledger.js";
@@ -32,7 +32,8 @@ export function userFiles({ user, store }: Account): UserFiles {
   const home = settings.FILES_DIR && resolve(settings.FILES_DIR, folderOf(user.id));
   const bucket = bucketOf(settings, user.id);
   const inStore = storeBodies(store, namespace);
-  const bodies = bucket && settings.FILES_BACKEND === "s3" ? movedBodies(bucket, inStore) : inStore;
+  let bodies = inStore;
+  if (bucket) bodies = settings.FILES_BACKEND === "s3" ? movedBodies(bucket, inStore) : returnedBodies(inStore, bucket);
   const quota = { bytes: Math.round(settings.FILES_QUOTA_MB * 1024 * 1024), files: MAX_FILES };
   const versions = new VersionShelf(store, namespace, bodies, settings.FILES_VERSIONS);
   const ledger = quotaLedger(store, namespace, quota, versions);

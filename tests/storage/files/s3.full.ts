@@ -60,6 +60,17 @@ it("still reads what was stored before the move to S3", async () => {
   expect(await textAt(userFiles(account).files, "/a")).toBe("before");
 });
 
+it("still reads and drops what is in the bucket after the move back", async () => {
+  const account = newAccount();
+  await put(userFiles(account).files, "/a", "before");
+  vi.stubEnv("FILES_BACKEND", "store");
+  const { files, dropVersions } = userFiles(account);
+  expect(await textAt(files, "/a")).toBe("before");
+  await put(files, "/a", "after");
+  await dropVersions("/a");
+  expect([await textAt(files, "/a"), objectsOf(account)]).toEqual(["after", []]);
+});
+
 it.each([
   ["FILES_S3_SECRET_ACCESS_KEY", () => "wrong", "SignatureDoesNotMatch"],
   ["FILES_S3_URL", () => `${origin}/missing`, "NoSuchBucket"],
