@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { describeError } from "../core/describe-error.js";
 import { logger } from "../core/logger.js";
 import type { Account } from "../core/run.js";
@@ -15,9 +16,11 @@ const TEXTS_A_CALL = 64;
 const CACHED_BYTES = 64 * 1024 * 1024;
 
 let restsUntil = 0;
-/** By user, model and text, the most recently used last. */
-const cache = new Map<string, Float32Array>();
-let cachedBytes = 0;
+/** By user, model and text. */
+const cache = new LRUCache<string, Float32Array>({
+  maxSize: CACHED_BYTES,
+  sizeCalculation: (vector: Float32Array, key: string): number => vector.byteLength + key.length,
+});
 
 /** The embedding model, unless there is none or it has just failed. Its calls end in bounded time. */
 export function workingEmbedder(): Embedder | undefined {
@@ -54,27 +57,16 @@ export function cachedEmbed(user: Pick<User, "id">): Embed | undefined {
     for (let start = 0; start < missing.length; start += TEXTS_A_CALL) {
       const batch = missing.slice(start, start + TEXTS_A_CALL);
       const vectors = await embed(batch.map(({ text }) => text));
-      for (const [at, { key }] of batch.entries()) found.set(key, keep(key, vectors[at]));
+      for (const [at, { key }] of batch.entries()) {
+        found.set(key, vectors[at]);
+        cache.set(key, vectors[at]);
+      }
     }
-    return wanted.flatMap(({ key }) => keep(key, found.get(key)) ?? []);
+    return wanted.flatMap(({ key }) => found.get(key) ?? []);
   };
 }
 
 export function forgetEmbeddings({ user }: Pick<Account, "user">): void {
   const owner = labelFor(user.id);
-  for (const key of cache.keys()) if (key.startsWith(owner)) drop(key);
-}
-
-function keep(key: string, vector: Float32Array | undefined): Float32Array | undefined {
-  if (!vector) return undefined;
-  drop(key);
-  cache.set(key, vector);
-  cachedBytes += vector.byteLength;
-  if (cachedBytes > CACHED_BYTES) drop(cache.keys().next().value ?? key);
-  return vector;
-}
-
-function drop(key: string): void {
-  cachedBytes -= cache.get(key)?.byteLength ?? 0;
-  cache.delete(key);
+  for (const key of [...cache.keys()]) if (key.startsWith(owner)) cache.delete(key);
 }

@@ -1,9 +1,11 @@
+import { LRUCache } from "lru-cache";
 import { describeError } from "../../core/describe-error.js";
 import { messageOf, ShufangError } from "../../core/errors.js";
 import { logger } from "../../core/logger.js";
 import type { Account } from "../../core/run.js";
 import type { User } from "../../core/user.js";
 import type { FileEntry, FileStore } from "../files/file-store.js";
+import { byPath } from "../files/paths.js";
 import { decodeText } from "../files/text.js";
 import { parseSkill, type Skill } from "./skill.js";
 
@@ -30,16 +32,14 @@ const USERS_REMEMBERED = 200;
 const SETTLING_MS = 1_000;
 
 /** For each recent user, what their files gave, by path, size and time. */
-const remembered = new Map<string, Map<string, SkillCatalog>>();
+const remembered = new LRUCache<string, Map<string, SkillCatalog>>({ max: USERS_REMEMBERED });
 
 /**
  * Every skill among `files`, in the order of their paths. The folder is listed on each call, so a change shows at
  * once, but only new and changed files are fetched.
  */
 export async function loadSkills(user: Pick<User, "id">, files: FileStore): Promise<SkillCatalog> {
-  const entries = (await files.list(SKILLS_FOLDER))
-    .filter(({ path }) => SKILL_FILE.test(path))
-    .sort((a, b) => (a.path < b.path ? -1 : 1));
+  const entries = (await files.list(SKILLS_FOLDER)).filter(({ path }) => SKILL_FILE.test(path)).sort(byPath);
   const known = remembered.get(user.id);
   const settled = new Map<string, SkillCatalog>();
   const settledBefore = Date.now() - SETTLING_MS;
@@ -62,7 +62,7 @@ export async function loadSkills(user: Pick<User, "id">, files: FileStore): Prom
   for (let start = 0; start < entries.length; start += READS_AT_ONCE) {
     results.push(...(await Promise.all(entries.slice(start, start + READS_AT_ONCE).map(load))));
   }
-  remember(user.id, settled);
+  remembered.set(user.id, settled);
   return {
     skills: results.flatMap(({ skills }) => skills),
     problems: results.flatMap(({ problems }) => problems),
@@ -94,11 +94,4 @@ function notice(path: string, cause: string): SkillNotice {
 
 function refused(path: string, cause: string): SkillCatalog {
   return { skills: [], problems: [notice(path, cause)], warnings: [] };
-}
-
-function remember(userId: string, results: Map<string, SkillCatalog>): void {
-  remembered.delete(userId);
-  remembered.set(userId, results);
-  const [leastRecent] = remembered.keys();
-  if (leastRecent !== undefined && remembered.size > USERS_REMEMBERED) remembered.delete(leastRecent);
 }
