@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { ShufangError } from "../core/errors.js";
 import { notFound } from "../storage/files/file-errors.js";
 import type { FileEntry, FileStore, StoredFile } from "../storage/files/file-store.js";
@@ -7,10 +7,6 @@ import { type FileAccess, stepsToChange } from "../storage/files/permissions.js"
 import type { Changes, Host } from "./protocol.js";
 
 const MAX_CHANGED_FILES = 10_000;
-
-function digest(bytes: Uint8Array): string {
-  return createHash("sha256").update(bytes).digest("hex");
-}
 
 /** The server's side of one command: it serves the files that the rules let it, and stores the command's changes. */
 export class WorkspaceHost implements Host {
@@ -35,7 +31,7 @@ export class WorkspaceHost implements Host {
     if (!this.access.allows("read", path)) this.lacksInput = true;
     const file = await this.reporting(() => this.files.read(path));
     if (!file) throw notFound(path);
-    this.served.set(path, digest(file.bytes));
+    this.served.set(path, hash("sha256", file.bytes));
     return file.bytes;
   }
 
@@ -101,7 +97,7 @@ export class WorkspaceHost implements Host {
     const listed = this.listed.get(path);
     const isSame =
       current && "bytes" in current && this.served.has(path)
-        ? digest(current.bytes) === this.served.get(path)
+        ? hash("sha256", current.bytes) === this.served.get(path)
         : current?.size === listed?.size && current?.modifiedAt === listed?.modifiedAt;
     if (isSame) return;
     throw new ShufangError(

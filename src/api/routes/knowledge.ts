@@ -1,10 +1,9 @@
 import { Hono, type MiddlewareHandler } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { COLLECTIONS } from "../../core/roles.js";
-import { fileTooLarge, MAX_FILE_BYTES } from "../../storage/files/file-errors.js";
 import { assertMayChange, collectionNamed, mayList } from "../../storage/knowledge/collections.js";
 import { deleteDocument, listDocuments, putDocument } from "../../storage/knowledge/knowledge.js";
 import type { ApiEnv } from "../api-env.js";
+import { fileSized, uploadOf } from "../upload.js";
 
 const DOCUMENT = "/knowledge/:collection/:path{.+}";
 
@@ -25,17 +24,11 @@ export const knowledgeRoutes = new Hono<ApiEnv>()
   .get("/knowledge/:collection", async (c) =>
     c.json({ documents: await listDocuments(c.var.account, collectionNamed(c.req.param("collection"))) }),
   )
-  .put(
-    DOCUMENT,
-    adminOnly,
-    bodyLimit({ maxSize: MAX_FILE_BYTES, onError: () => Promise.reject(fileTooLarge()) }),
-    async (c) => {
-      const collection = collectionNamed(c.req.param("collection"));
-      const declared = /;\s*charset\s*=\s*"?([^\s";]+)/i.exec(c.req.header("content-type") ?? "")?.[1];
-      const [charset, bytes] = [c.req.query("charset") || declared, new Uint8Array(await c.req.arrayBuffer())];
-      return c.json(await putDocument(c.var.account, collection, c.req.param("path"), bytes, charset));
-    },
-  )
+  .put(DOCUMENT, adminOnly, fileSized, async (c) => {
+    const collection = collectionNamed(c.req.param("collection"));
+    const { bytes, charset } = await uploadOf(c);
+    return c.json(await putDocument(c.var.account, collection, c.req.param("path"), bytes, charset));
+  })
   .delete(DOCUMENT, async (c) => {
     await deleteDocument(c.var.account, collectionNamed(c.req.param("collection")), c.req.param("path"));
     return c.body(null, 204);

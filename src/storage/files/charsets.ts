@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { z } from "zod";
 import type { Account } from "../../core/run.js";
 import { isBinary } from "../documents/formats.js";
@@ -23,10 +23,6 @@ async function uploadsOf({ user, store }: Account, path: string): Promise<Upload
   return recordSchema.safeParse(item?.value).data?.uploads ?? [];
 }
 
-function digest(bytes: Uint8Array): string {
-  return createHash("sha256").update(bytes).digest("hex");
-}
-
 /** Excel takes a CSV file for UTF-8 only if it has the mark. */
 function asUtf8(path: string, bytes: Uint8Array, charset: string): Uint8Array {
   return encodeText((/\.csv$/i.test(path) ? "\uFEFF" : "") + decodeText(bytes, charset));
@@ -34,9 +30,16 @@ function asUtf8(path: string, bytes: Uint8Array, charset: string): Uint8Array {
 
 function decoded(file: StoredFile | undefined, uploads: Uploads): StoredFile | undefined {
   if (!file || uploads.length === 0) return file;
-  const sha256 = digest(file.bytes);
+  const sha256 = hash("sha256", file.bytes);
   const charset = uploads.find((upload) => upload.sha256 === sha256)?.charset;
   return charset ? { ...file, bytes: asUtf8(file.path, file.bytes, charset), charset } : file;
+}
+
+/** The charset that an upload is to be read in, if not UTF-8. HTTP clients add one to any body, so the bytes come first. */
+export function uploadCharset(path: string, bytes: Uint8Array, label: string): string | undefined {
+  if (isBinary(path, bytes) || markedEncoding(bytes)) return undefined;
+  const charset = encodingNamed(label);
+  return charset === "utf-8" || (charset === "windows-1252" && isUtf8(bytes)) ? undefined : charset;
 }
 
 /** Notes the charset that an upload names, and gives the bytes to store. */
@@ -46,15 +49,13 @@ export async function declareCharset(
   bytes: Uint8Array,
   label: string,
 ): Promise<Uint8Array> {
-  // HTTP clients add a charset to any body, so it cannot overrule what the bytes show.
-  if (isBinary(path, bytes) || markedEncoding(bytes)) return bytes;
-  const charset = encodingNamed(label);
-  if (charset === "utf-8" || (charset === "windows-1252" && isUtf8(bytes))) return bytes;
+  const charset = uploadCharset(path, bytes, label);
+  if (!charset) return bytes;
   const converted = asUtf8(path, bytes, charset);
   if (isUtf8(bytes) && decodeText(bytes) === decodeText(converted)) return bytes;
   // No reader would look for the charset of bytes that pass for UTF-8, and memory is checked for secrets as it is stored.
   if (isUtf8(bytes) || scopeOfFile(path)) return converted;
-  const uploads = [{ sha256: digest(bytes), charset }, ...(await uploadsOf(account, path))].slice(
+  const uploads = [{ sha256: hash("sha256", bytes), charset }, ...(await uploadsOf(account, path))].slice(
     0,
     UPLOADS_REMEMBERED,
   );

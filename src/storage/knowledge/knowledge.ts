@@ -1,5 +1,6 @@
 import { ShufangError } from "../../core/errors.js";
 import type { Account } from "../../core/run.js";
+import { uploadCharset } from "../files/charsets.js";
 import { notFound } from "../files/file-errors.js";
 import { namesOf } from "../files/paths.js";
 import { assertMayChange, assertMayRead, type Collection, mayList } from "./collections.js";
@@ -45,11 +46,11 @@ export async function putDocument(
   collection: Collection,
   spelling: string,
   bytes: Uint8Array,
-  encoding?: string,
+  charset?: string,
 ): Promise<{ collection: Collection; path: string; size: number; pages: number }> {
   assertMayChange(user);
   const path = documentPath(spelling);
-  const pages = await pagesOf(path, bytes, encoding);
+  const pages = await pagesOf(path, bytes, charset && uploadCharset(path, bytes, charset));
   if (!pages.some((page) => page.trim())) throw new ShufangError("invalid_input", "This document has no text.");
   if (pages.reduce((length, page) => length + page.length, 0) > MAX_CHARACTERS) {
     throw new ShufangError("too_large", `A document may have at most ${MAX_CHARACTERS} characters. Split it.`);

@@ -43,6 +43,16 @@ test("a shipped file that is not a document is skipped, and the rest are found",
   expect(await new PassageIndex().search(new Shelf(admin.store, "company"), "zeppelin", 5)).toHaveLength(1);
 });
 
+test.each([
+  ["ISO-8859-1", Buffer.from("飞艇 zeppelin")],
+  ["gbk", Buffer.from("\xb7\xc9\xcd\xa7 zeppelin", "latin1")],
+])("an upload labelled %s is read as it would be in the workspace", async (charset, bytes) => {
+  const admin = newAdmin();
+  await putDocument(admin, "company", "a.txt", bytes, charset);
+  const found = await new PassageIndex().search(new Shelf(admin.store, "company"), "zeppelin", 5);
+  expect(found).toMatchObject([{ text: "飞艇 zeppelin" }]);
+});
+
 test("a document with no text is refused", async () => {
   await expect(putDocument(newAdmin(), "company", "a.txt", Buffer.from(" \n"))).rejects.toThrow("no text");
 });
