@@ -72,7 +72,8 @@ function warnOfIdle(entries: readonly string[], isIdle: (glob: string) => boolea
 export function warnOfUnknownTools(entries: readonly string[], servers: readonly string[]): void {
   warnOfIdle(
     entries,
-    (glob) => !SHIPPED_TOOLS.some((tool) => coversTool(glob, tool)) && !servers.some((name) => mayBeForServer(glob, name)),
+    (glob) =>
+      !SHIPPED_TOOLS.some((tool) => coversTool(glob, tool)) && !servers.some((name) => mayBeForServer(glob, name)),
     "matches no shipped tool and no MCP server. Unless it is a tool of your own, nothing waits for approval by that name.",
   );
 }

@@ -7,11 +7,16 @@ import type { FileEntry, FileStore } from "./files/file-store.js";
 import { withShippedFiles } from "./files/shipped-files.js";
 import { storeFiles } from "./files/store-files.js";
 import { userFiles } from "./files/user-files.js";
+import { isTeamFile } from "./memory/memory-text.js";
 import { ownFiles } from "./workspace.js";
 
-type ExportedFile = FileEntry & { formerBackend?: true } & ({ text: string } | { base64: string } | { error: string });
+type ExportedFile = FileEntry & { formerBackend?: true; behindTeam?: true } & (
+    | { text: string }
+    | { base64: string }
+    | { error: string }
+  );
 
-/** The workspace one file at a time, without what every user is shipped; then what a former backend holds. */
+/** The workspace one file at a time, without what every user is shipped; then what a team or a new backend hides. */
 export async function* exportFiles(account: Account): AsyncGenerator<ExportedFile> {
   const files = ownFiles(account);
   const shipped = await withShippedFiles(storeFiles(new InMemoryStore(), ["none"])).list("/");
@@ -20,7 +25,11 @@ export async function* exportFiles(account: Account): AsyncGenerator<ExportedFil
     const file = await exported(files, entry);
     if (file) yield file;
   }
-  const { former } = userFiles(account);
+  const { files: own, former } = userFiles(account);
+  for (const entry of account.user.team ? await own.list("/") : []) {
+    const file = isTeamFile(account, entry.path) && (await exported(own, entry));
+    if (file) yield { ...file, behindTeam: true };
+  }
   if (!former) return;
   for (const entry of await former.list("/")) {
     const file = await exported(former, entry);

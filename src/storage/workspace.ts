@@ -1,17 +1,19 @@
+import { ShufangError } from "../core/errors.js";
 import type { Account, Run } from "../core/run.js";
 import { withArchives } from "./archive/archive-files.js";
 import { AskingBackend } from "./files/asking-backend.js";
 import { withCharsets } from "./files/charsets.js";
 import type { FileBackend } from "./files/file-backend.js";
 import type { FileStore } from "./files/file-store.js";
-import { fileAccess, withPermissions } from "./files/permissions.js";
+import { normalizePath } from "./files/paths.js";
+import { type FileAccess, fileAccess, withPermissions } from "./files/permissions.js";
 import { type RestoreRequest, restore } from "./files/restore.js";
 import { withShippedFiles } from "./files/shipped-files.js";
 import { userFiles } from "./files/user-files.js";
 import type { Version } from "./files/version-shelf.js";
 import { withWritesOnce } from "./files/write-once.js";
 import { withFacts } from "./memory/memory-files.js";
-import { withMemoryText } from "./memory/memory-text.js";
+import { isTeamFile, withMemoryText } from "./memory/memory-text.js";
 
 /** The workspace as its owner sees it: stored text, and no rules. One line a layer, innermost first. */
 export function ownFiles(account: Account): FileStore {
@@ -38,7 +40,16 @@ export function agentBackend(run: Run): FileBackend {
   return new AskingBackend(agentView(run), fileAccess(run.context));
 }
 
-/** Undoes under the same rules. A version is stored text, so it is written past the layers that only agents get. */
+/** A version is stored text, so it is written past the layers that only agents get. */
+export async function ownRestore(account: Account, request: RestoreRequest, access?: FileAccess): Promise<Version[]> {
+  // The user's versions are of the file that they had before the team, and would overwrite the team's for good.
+  if (isTeamFile(account, normalizePath(request.path))) {
+    throw new ShufangError("not_found", "This file is the team's, and has no earlier versions.");
+  }
+  return restore(ownFiles(account), userFiles(account).versions, request, access);
+}
+
+/** Undoes under the same rules. */
 export function agentRestore(run: Run, request: RestoreRequest): Promise<Version[]> {
-  return restore(ownFiles(run), userFiles(run).versions, request, fileAccess(run.context));
+  return ownRestore(run, request, fileAccess(run.context));
 }

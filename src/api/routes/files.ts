@@ -1,16 +1,16 @@
 import { posix } from "node:path";
 import { type Context, Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { z } from "zod";
 import { declareCharset } from "../../storage/files/charsets.js";
-import { fileTooLarge, MAX_FILE_BYTES } from "../../storage/files/file-errors.js";
+import { MAX_FILE_BYTES } from "../../storage/files/file-errors.js";
 import { findEntry, whyNoFile } from "../../storage/files/find-files.js";
 import { amountOf } from "../../storage/files/ledger.js";
 import { normalizePath } from "../../storage/files/paths.js";
-import { choose, contentsOf, restore } from "../../storage/files/restore.js";
+import { choose, contentsOf } from "../../storage/files/restore.js";
 import { userFiles } from "../../storage/files/user-files.js";
-import { ownFiles } from "../../storage/workspace.js";
+import { ownFiles, ownRestore } from "../../storage/workspace.js";
 import { type ApiEnv, jsonBody, queryOf } from "../api-env.js";
+import { fileSized, uploadOf } from "../upload.js";
 
 const FILE = "/files/:path{.+}";
 
@@ -29,10 +29,6 @@ function download(c: Context, path: string, bytes: Uint8Array): Response {
   });
 }
 
-function charsetOf(c: Context): string | undefined {
-  return c.req.query("charset") || /;\s*charset\s*=\s*"?([^\s";]+)/i.exec(c.req.header("content-type") ?? "")?.[1];
-}
-
 /** The owner's own use of their workspace. Permission rules bind agents, so none apply here. */
 export const fileRoutes = new Hono<ApiEnv>()
   .on("GET", ["/files", "/files/"], async (c) =>
@@ -45,9 +41,9 @@ export const fileRoutes = new Hono<ApiEnv>()
     const asUploaded = file.charset ? await userFiles(c.var.account).files.read(path) : undefined;
     return download(c, path, (asUploaded ?? file).bytes);
   })
-  .put(FILE, bodyLimit({ maxSize: MAX_FILE_BYTES, onError: () => Promise.reject(fileTooLarge()) }), async (c) => {
-    const [path, charset] = [normalizePath(c.req.param("path")), charsetOf(c)];
-    const body = new Uint8Array(await c.req.arrayBuffer());
+  .put(FILE, fileSized, async (c) => {
+    const path = normalizePath(c.req.param("path"));
+    const { bytes: body, charset } = await uploadOf(c);
     const bytes = charset ? await declareCharset(c.var.account, path, body, charset) : body;
     await ownFiles(c.var.account).update(path, () => bytes);
     return c.json({ path, size: bytes.length });
@@ -69,11 +65,9 @@ export const fileRoutes = new Hono<ApiEnv>()
     const [{ versions }, path] = [userFiles(c.var.account), normalizePath(queryOf(c, pathSchema).path)];
     return download(c, path, await contentsOf(versions, choose(await versions.ofFile(path), c.req.param("id"))));
   })
-  .post("/file-versions/restore", async (c) => {
-    const { account } = c.var;
-    const request = await jsonBody(c, restoreSchema);
-    return c.json({ restored: await restore(ownFiles(account), userFiles(account).versions, request) });
-  })
+  .post("/file-versions/restore", async (c) =>
+    c.json({ restored: await ownRestore(c.var.account, await jsonBody(c, restoreSchema)) }),
+  )
   .delete("/file-versions", async (c) => {
     await userFiles(c.var.account).dropVersions(normalizePath(queryOf(c, pathSchema).path));
     return c.body(null, 204);

@@ -30,6 +30,11 @@ function assertFitForMemory(path: string, bytes: Uint8Array): void {
   }
 }
 
+/** Whether the user's own file at `path` is hidden behind their team's. */
+export function isTeamFile({ user }: Account, path: string): boolean {
+  return Boolean(user.team) && path === MEMORY_FILES.project;
+}
+
 /** Keeps the stored text of `/AGENTS.md` with the user's team, if they have one, and keys out of both memory files. */
 export function withMemoryText(own: FileStore, { user, store }: Account): FileStore {
   const team = user.team ? storeFiles(store, teamNamespace(user.team, "files")) : undefined;

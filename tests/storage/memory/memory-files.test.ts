@@ -2,9 +2,10 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { shippedPath } from "../../../src/core/shipped.js";
+import { exportFiles } from "../../../src/storage/export-files.js";
 import { encodeText } from "../../../src/storage/files/text.js";
 import { listFacts, rememberFact } from "../../../src/storage/memory/facts.js";
-import { agentBackend, agentFiles, ownFiles } from "../../../src/storage/workspace.js";
+import { agentBackend, agentFiles, agentRestore, ownFiles } from "../../../src/storage/workspace.js";
 import { newRun, numbered, SlowStore } from "./memory-store.js";
 
 const FILE = "/AGENTS.md";
@@ -122,5 +123,24 @@ describe("a memory file", () => {
     expect(await ownFiles(mate).list("/")).toContainEqual(expect.objectContaining({ path: FILE, size: 9 }));
     expect((await agentBackend(mate).grep("Private text")).matches).toEqual([]);
     expect(await seen(rival)).not.toMatch(/Team text|Port 80/);
+  });
+});
+
+describe("the file that a user had before their team", () => {
+  async function joined() {
+    const alone = await runWith("Private, second", [], await runWith("Private, first", []));
+    return runWith("The team's", [], { ...alone, user: { ...alone.user, team: "a" } });
+  }
+
+  it("is not what an undo brings back", async () => {
+    const run = await joined();
+    await expect(agentRestore(run, { path: "AGENTS.md" })).rejects.toThrow("no earlier versions");
+    expect(await stored(run)).toBe("The team's");
+  });
+
+  it("is in their export", async () => {
+    const exported = [];
+    for await (const file of exportFiles(await joined())) exported.push(file);
+    expect(exported).toMatchObject([{ text: "The team's" }, { path: FILE, text: "Private, second", behindTeam: true }]);
   });
 });
