@@ -1,4 +1,5 @@
 import { createRemoteJWKSet, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify, SignJWT } from "jose";
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { messageOf, parseOrThrow, ShufangError } from "../core/errors.js";
 import { authSettings } from "../core/settings/auth.js";
@@ -14,6 +15,8 @@ const claimsSchema = z.object({
 const KEY_SERVER_FAULTS = [errors.JWKSTimeout.code, errors.JOSEError.code, errors.JWKSInvalid.code];
 
 let publishedKeys: JWTVerifyGetKey | undefined;
+/** A client sends one token with every request, and checking its signature each time is slow. */
+const proven = new LRUCache<string, { user: User; expiresAt: number; under: object }>({ max: 5_000, ttl: 60_000 });
 
 async function verifiedClaims(token: string): Promise<JWTPayload> {
   const { SHUFANG_JWT_SECRET, SHUFANG_JWKS_URL, SHUFANG_JWT_ISSUER, SHUFANG_JWT_AUDIENCE } = authSettings();
@@ -30,6 +33,8 @@ async function verifiedClaims(token: string): Promise<JWTPayload> {
 export async function userFromBearer(authorization: string | null): Promise<User> {
   const token = authorization?.match(/^Bearer +(\S+)$/i)?.[1];
   if (!token) throw new ShufangError("unauthenticated", "Send a token as `Authorization: Bearer <JWT>`.");
+  const known = proven.get(token);
+  if (known?.under === authSettings() && Date.now() < known.expiresAt) return known.user;
   const claims = await verifiedClaims(token).catch((error: unknown) => {
     if (error instanceof errors.JOSEError && !KEY_SERVER_FAULTS.includes(error.code)) {
       throw new ShufangError("unauthenticated", `The token was refused: ${messageOf(error)}.`);
@@ -37,7 +42,9 @@ export async function userFromBearer(authorization: string | null): Promise<User
     throw new ShufangError("unavailable", "The keys at SHUFANG_JWKS_URL could not be fetched.", { cause: error });
   });
   const { sub, roles, team } = parseOrThrow(claimsSchema, claims, "unauthenticated", "token");
-  return { id: sub, roles: roles ?? [], team: team || undefined };
+  const user = { id: sub, roles: roles ?? [], team: team || undefined };
+  proven.set(token, { user, expiresAt: Number(claims.exp) * 1_000, under: authSettings() });
+  return user;
 }
 
 /** A token that this server accepts as `user` for `lifetime`, such as `12h` or `30d`. */

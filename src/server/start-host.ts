@@ -1,6 +1,7 @@
 import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
 import { getRequestListener } from "@hono/node-server";
 import { createNodeWebSocket } from "@hono/node-ws";
 import { MAX_BODY_BYTES } from "../api/body-limit.js";
@@ -42,6 +43,8 @@ async function closeServer(server: Server): Promise<void> {
 /** Starts the durable server. A process can hold only one, since the stock API keeps its graphs in module state. */
 export async function startHost({ host: address, port, config }: HostOptions): Promise<RunningHost> {
   exitOnStrayErrors();
+  // On a large machine V8 would let garbage grow to three times the live heap before it collects any.
+  setFlagsFromString("--heap-growing-percent=50");
   const backend = await openBackend(await openDatabase());
   captureStockLogs(backend.stock);
   if (backend.locks) lockAcrossServers(backend.locks.withLock);

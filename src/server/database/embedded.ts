@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { Duplex } from "node:stream";
 import { promisify } from "node:util";
+import { setFlagsFromString } from "node:v8";
 import { PGlite } from "@electric-sql/pglite";
 import { messageOf, ShufangError } from "../../core/errors.js";
 import { Database } from "./database.js";
@@ -66,6 +67,8 @@ export async function openEmbedded(folder: string): Promise<Database> {
   const unlock = await lockFolder(folder);
   const path = join(folder, "postgres");
   if (!existsSync(path)) await createCluster(path);
+  // Node 24 takes 600 MB to optimize one of PGlite's functions, so they all stay as first compiled.
+  setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering");
   const startParams = [...PGlite.defaultStartParams, ...SETTINGS.flatMap((setting) => ["-c", setting])];
   const pglite = await PGlite.create(path, { startParams });
   const stream = (): Duplex => new PgliteSocket(pglite);

@@ -15,6 +15,7 @@ export const tokensSchema = z.object({
   totalTokens: z.number(),
 });
 
+const TOKEN_FIELDS = tokensSchema.keyof().options;
 const tallySchema = tokensSchema.extend({ v: z.literal(1), day: z.string(), graph: z.string(), model: z.string() });
 
 export type Tokens = z.output<typeof tokensSchema>;
@@ -40,7 +41,7 @@ function usageNamespace({ user }: Account, ...day: string[]): string[] {
 
 export function totalOf(parts: readonly Tokens[]): Tokens {
   const sum = (field: keyof Tokens): number => parts.reduce((total, part) => total + part[field], 0);
-  return Object.fromEntries(tokensSchema.keyof().options.map((field) => [field, sum(field)])) as Tokens;
+  return Object.fromEntries(TOKEN_FIELDS.map((field) => [field, sum(field)])) as Tokens;
 }
 
 export async function addUsage(account: Account, graph: string, model: string, tokens: Tokens): Promise<void> {
