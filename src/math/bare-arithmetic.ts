@@ -1,7 +1,7 @@
 import { functionNamed } from "./functions.js";
 import { MAX_LENGTH } from "./limits.js";
 import { MathError } from "./math-error.js";
-import { normalize } from "./normalize.js";
+import { normalize, type Rules, rewrite } from "./normalize.js";
 import { parse } from "./parser.js";
 import { namesIn, type Statement } from "./tree.js";
 
@@ -10,10 +10,13 @@ const OPENING =
 const CLOSING =
   /(?:[=＝]|等于|得|是|的结果是|\bequals?)\s*(?:多少|几|what)?\s*[呢呀啊]?$|[,，]?\s*(?:求\s*[a-z]|please)$/i;
 
-const WORDS: [RegExp, string][] = [
+const WORDS: Rules = [
+  // In words, the whole number is squared: 2/3 的平方 is 4/9.
+  [/(?<![\d./])(?:\d+\/\d+(?= ?(?:的[平立]方|squared|cubed))|^-[\d.]+(?= ?的[平立]方))/gi, "($&)"],
   [/加上?|\bplus\b/gi, "+"],
   [/减去?|\bminus\b/gi, "-"],
-  [/乘以?|\btimes\b|\bmultiplied by\b|(?<=[%％] )of\b/gi, "×"],
+  // After a division, "20% of 50" is one divisor, so it is left to the model.
+  [/乘以?|\btimes\b|\bmultiplied by\b|of\b(?<=[%％] of)(?<!(?:[÷/]|divided by) ?[\d.]+. of)/gi, "×"],
   // 除 alone is left to the model: 3 除 12 means 12 ÷ 3, though many mean the opposite.
   [/除以|\bdivided by\b/gi, "÷"],
   [/的平方|\bsquared\b/gi, "^2"],
@@ -28,6 +31,9 @@ const LOOKALIKES = [
   /^\d+ ?: ?\d+$/, // a time, a score, or a ratio given as an answer
   /^(?:\+\d+[- ])?(?:\d{3}-\d{3,4}-\d{4}|0\d+(?:-\d+)+)$/, // a telephone number
 ];
+
+/** 3:30 + 45 is a time of day and some minutes, and no ratio. */
+const CLOCK_SUM = /^\d\d?:[0-5]\d ?[-+] ?\d+$/;
 
 function isLoneNumber(tree: Statement, asked: boolean): boolean {
   return tree.type === "number" && !(asked && tree.text.includes("/"));
@@ -53,11 +59,12 @@ export function bareArithmetic(text: string): string | undefined {
   const message = text.trim().replace(/(?<![-+*/×÷=＝\s])\s*[?？。．.]+$|(?<=[=＝])\s*[?？。．.]+$/, "");
   const core = message.replace(OPENING, "").replace(CLOSING, "").trim();
   const asked = core !== message;
-  const expression = WORDS.reduce((result, [word, sign]) => result.replace(word, sign), core);
+  const expression = rewrite(core, WORDS);
   // Several lines are several sums, or a list.
   if (expression.includes("\n") || hasWords(expression)) return undefined;
   try {
-    if (!asked && LOOKALIKES.some((shape) => shape.test(normalize(expression)))) return undefined;
+    const signs = normalize(expression);
+    if (CLOCK_SUM.test(signs) || (!asked && LOOKALIKES.some((shape) => shape.test(signs)))) return undefined;
     return isSum(parse(expression), asked) ? expression : undefined;
   } catch (error) {
     if (!(error instanceof MathError)) throw error;

@@ -1,8 +1,11 @@
+import { joinSureGroups } from "./digit-groups.js";
 import { MAX_LENGTH, tooLong } from "./limits.js";
+
+export type Rules = readonly (readonly [pattern: RegExp, replacement: string])[];
 
 const LATEX_FRACTION = /\\[dt]?frac\s*(?:\{([^{}]*)\}|(\d))\s*(?:\{([^{}]*)\}|(\d))/g;
 
-const LATEX: [RegExp, string][] = [
+const LATEX: Rules = [
   [/\\[()[\],;! ]|\\(?:left|right|displaystyle|quad)(?![a-z])/g, " "],
   [/\\(?:text|mathrm|operatorname)\{([^{}]*)\}/g, "$1"],
   [/\\(?:times|cdot)/g, "×"],
@@ -12,7 +15,7 @@ const LATEX: [RegExp, string][] = [
   [/\^\{([^{}]*)\}/g, "^($1)"],
 ];
 
-const SIGNS: [RegExp, string][] = [
+const SIGNS: Rules = [
   [/[\p{Cf}\p{Variation_Selector}$¥£€`]|\bmath\./giu, ""],
   [/[−–—‐➖]/g, "-"],
   [/➕/g, "+"],
@@ -23,7 +26,7 @@ const SIGNS: [RegExp, string][] = [
   [/∶/g, ":"],
   [/[【〔]/g, "["],
   [/[】〕]/g, "]"],
-  [/、/g, ","],
+  [/、/g, ", "],
   [/(?<=\d)。(?=\d)/g, "."],
   [/\s+/g, " "],
   // Converters from typeset maths write 7½ as 7((1)/(2)).
@@ -36,7 +39,16 @@ const SIGNS: [RegExp, string][] = [
   [/\?/g, "□"],
 ];
 
-function rewrite(text: string, rules: [RegExp, string][]): string {
+/** NFKC alone would turn 3² into 32 and 1½ into 11/2. */
+const RAISED: Rules = [
+  [/[¼-¾⅐-⅞]|(?<![⁰¹²³⁴-⁹])[⁰¹²³⁴-⁹]+[⁄/][₀-₉]+/g, "($&)"],
+  [/⁻?[⁰¹²³⁴-⁹]+(?![⁰¹²³⁴-⁹]|[⁄/][₀-₉])/g, "^$&"],
+];
+/** Nor is ①3 thirteen. These are left as they are, for the reader to refuse. */
+const BESIDE_A_DIGIT = /([①-⑳](?= ?[\d０-９])|(?<=[\d０-９])[①-⑳₀-₉])/;
+
+/** Applies each rule in turn. */
+export function rewrite(text: string, rules: Rules): string {
   return rules.reduce((result, [pattern, replacement]) => result.replace(pattern, replacement), text);
 }
 
@@ -48,17 +60,17 @@ function withoutLatexFractions(text: string): string {
   return next === text ? text : withoutLatexFractions(next);
 }
 
-export function withoutLatex(text: string): string {
-  return withoutLatexFractions(rewrite(text, LATEX));
+/** The text without LaTeX, spaced thousands, or full-width and raised characters. Every number keeps its value. */
+export function withoutTypesetting(text: string): string {
+  const narrow = rewrite(joinSureGroups(text), RAISED)
+    .split(BESIDE_A_DIGIT)
+    .map((part, index) => (index % 2 === 0 ? part.normalize("NFKC") : part))
+    .join("");
+  return withoutLatexFractions(rewrite(narrow, LATEX));
 }
 
 /** Rewrites the many ways to type a sign (full-width, LaTeX, superscript, emoji) into the one the tokenizer reads. */
 export function normalize(text: string): string {
   if (text.length > MAX_LENGTH) throw tooLong();
-  // These two come before NFKC, which would turn 3² into 32 and 1½ into 11/2.
-  const plain = text
-    .replace(/⁻?[⁰¹²³⁴-⁹]+/g, "^$&")
-    .replace(/[¼-¾⅐-⅞]/g, "($&)")
-    .normalize("NFKC");
-  return rewrite(withoutLatex(plain), SIGNS).trim();
+  return rewrite(withoutTypesetting(text), SIGNS).trim();
 }

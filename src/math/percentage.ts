@@ -1,10 +1,17 @@
 import type Fraction from "fraction.js";
+import { displayOf } from "./format.js";
 
 const PER_CENT = /^(?:[%％]|per ?cent(?:age)?|百分[比数之])$/i;
 const GIVES_A_PERCENTAGE = /\d ?(?:[%％]|per ?cent)|百分之[\d一二三四五六七八九十]/i;
 
 export function isPerCent(unit = ""): boolean {
   return PER_CENT.test(unit.trim());
+}
+
+/** A number of per cent as people write it: 12.5 and 33 1/3, never 25/2 or 100/3. */
+export function perCentText(value: Fraction): string {
+  const decimal = displayOf(value);
+  return decimal.includes("/") ? value.toFraction(true) : decimal;
 }
 
 /**

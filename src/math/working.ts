@@ -2,9 +2,9 @@ import type Fraction from "fraction.js";
 import { ShufangError } from "../core/errors.js";
 import type { Locale } from "../core/locale.js";
 import { type Evaluation, evaluate } from "./evaluate.js";
-import { displayOf, exactOf } from "./format.js";
+import { exactOf } from "./format.js";
 import { MathError } from "./math-error.js";
-import { isPerCent, isShare } from "./percentage.js";
+import { isPerCent, isShare, perCentText } from "./percentage.js";
 
 /** A step as its author gives it: what to compute and why, but no value. */
 export interface Step {
@@ -72,9 +72,8 @@ function workThrough(
     results.set(name.normalize("NFKC").trim(), result);
     const { written, exact, value, unknown } = result;
     const share = isShare(value, unit ?? "", [...checked.map((step) => step.written), written], problem);
-    // Nobody writes 25/2%.
-    const number = isPerCent(unit) ? displayOf(value) : result.display;
-    const display = share ? `${displayOf(value.mul(100))}%` : number;
+    const number = isPerCent(unit) ? perCentText(value) : result.display;
+    const display = share ? `${perCentText(value.mul(100))}%` : number;
     const division = !share &&
       result.division && {
         quotient: exactOf(result.division.quotient),

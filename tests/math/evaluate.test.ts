@@ -43,6 +43,7 @@ describe("values", () => {
         "1 1/2",
         "1又1/2",
         "1½",
+        "1¹⁄₂",
         "1\\frac{1}{2}",
         "\\frac{1+2}{2}",
         "\\dfrac32",
@@ -68,6 +69,7 @@ describe("values", () => {
       "2": ["mod(17,5)", "17 mod 5", "mod(-3, 5)", "1/2 ÷ 1/4"],
       "101/100": ["round(1.005, 2)"],
       "-3": ["round(-2.5)", "floor(-2.5)"],
+      "1200": ["1 000+200", "1\u2009200", "max(1\u00a0200, 900)"],
       "1300": ["round(1250, -2)"],
       "60": ["lcm(4, 6, 10)", "3x4x5"],
       "1": ["(-1)^(10^100)", "1^(10^100)", "7^0"],
@@ -211,6 +213,10 @@ describe("refusals", () => {
     ["max(1,200, 900)", "thousands commas"],
     ["max(1,000,5)", "thousands commas"],
     ["sqrt(4)", 'no function "sqrt"'],
+    ["①3+4", '"①" is not a number'],
+    ["2₁+1", '"₁" is not a number'],
+    ["100、200", '"," is not expected'],
+    ["1 200+5", '"200" is not expected'],
   ])("names the cause in %s", (expression, cause) => {
     expect(refusal(expression).message).toContain(cause);
   });

@@ -83,6 +83,8 @@ it.each([
   ["(3+5)/2", "What is the mean of 3% and 5%?", "4%"],
   ["3/600*100", "", "0.5%"],
   ["1.5-1", "", "0.5%"],
+  ["1/3", "", "33 1/3%"],
+  ["2/3*100", "", "66 2/3%"],
 ])("writes %s in per cent, and marks it", (expression, problem, written) => {
   const solution = solve(problem, { steps: [{ name: "share", expression, meaning: "", unit: "%" }] }, "en");
   expect(answerText(solution, "zh")).toBe(written);

@@ -16,14 +16,14 @@ interface Worked {
 
 /** The expressions, if `text` asks for nothing but their values. */
 export function sumsIn(text: string): string[] {
-  const only = bareArithmetic(text);
-  if (only) return [only];
   const listed = numberedProblems(text);
   const lines =
-    listed.length > 0 ? listed : text.split(/[\n;；，]|, |(?<=[=＝]) +(?=\d+ ?[-+×÷])/).filter((line) => line.trim());
-  if (lines.length > MAX_SUMS) return [];
-  const sums = lines.flatMap((line) => bareArithmetic(line) ?? []);
-  return sums.length === lines.length ? sums : [];
+    listed.length > 0 ? listed : text.split(/[\n;；，、]|, |(?<=[=＝]) +(?=\d+ ?[-+×÷])/).filter((line) => line.trim());
+  // The list comes first, or 3+4，100+200 would be one sum with 4,100 in it.
+  const sums = lines.length <= MAX_SUMS ? lines.flatMap((line) => bareArithmetic(line) ?? []) : [];
+  if (sums.length === lines.length) return sums;
+  const only = bareArithmetic(text);
+  return only ? [only] : [];
 }
 
 /** Answers bare arithmetic from the engine alone. What has no value gets the engine's explanation. */

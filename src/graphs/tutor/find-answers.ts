@@ -7,16 +7,16 @@ import type { GivenAnswer } from "../../tools/mark-answer.js";
 /** Words that report an answer. Whoever gave it, and a few words more, may come before them. */
 const REPORTS =
   /^[^\d\n，。,.?？]{0,30}?(?:(?:写|算|答|填|做)(?:的|出来的?|出的?|到)(?:答案|结果|得数|算式|过程)?(?:是|为|得|等于)?|[写算答填][成得]了?|(?:答案|结果|得数)[是为]?|(?:[她他我]|孩子|儿子|女儿|娃)(?:[写填答得](?![的成出到得案数])了?|说的?是?|觉得是?|猜是?|认为是?)|^答|^是(?:不是)?|^会不会是|^应该是|\b(?:wrote|writes|put|answered|(?:s?he|i|they|son|daughter|child|kid) (?:got|gets|says?|said|thinks?|guess(?:ed)?)|(?:answer|working|result)(?: (?:is|was))?|^is it|^it['’]?s|^it is)\b(?: down)?(?: it['’]?s| it is)?)\s*[:：]?\s*/i;
-/** "…, is that right?" */
+/** "…, is that right?" It starts only where a run of punctuation does, or a long run would take cubic time. */
 const ASKS_IF_RIGHT =
-  /[，,。.;；!！ ]*(?:(?:这样?|那)?(?:对吗|对不对|对么|对吧|是吗|行吗|错了吗|(?:为什么|哪里?|怎么|错在哪)[^\d]{0,12})|[吗吧呢]|\b(?:(?:is (?:that|it|this|s?he) )?(?:right|correct|wrong|ok)|why|where|what went)\b[a-z' ]{0,30})?[?？!！。. ]*$/i;
+  /(?<![，,。.;；!！ ])[，,。.;；!！ ]*(?:(?:这样?|那)?(?:对吗|对不对|对么|对吧|是吗|行吗|错了吗|(?:为什么|哪里?|怎么|错在哪)[^\d]{0,12})|[吗吧呢]|\b(?:(?:is (?:that|it|this|s?he) )?(?:right|correct|wrong|ok)|why|where|what went)\b[a-z' ]{0,30})?[?？!！。. ]*$/i;
 const ASKS_SOMETHING =
   /多少|几|[?？]|为什么|怎么|[再出来给换]|[题步]|年级|\d ?道|\b(?:how|what|why|which|find|give|another|problems?|questions?|steps?|grade|year \d|harder|easier|please|ones?|more$|thanks)\b/i;
 const ASKS_ABOUT_A_SUM = /多少|几|[?？□]|为什么|为啥|怎么|解释|什么意思|\b(?:how|what|why|explain)\b/i;
 /** How a sentence that answers a problem starts. "如果是30块" changes the problem. */
 const CONCLUDES = /^(?:所以|现在|最后)?(?:每|1?共|还剩|剩|有|[她他]们?)|^(?:so |now )?(?:each|every|there|s?he|they)\b/;
-const SHORT =
-  /^[^\p{L}\d]*(?:[a-z] ?=|每[人个份]\p{Script=Han}{0,3}|一?共有?|还剩|[上下]午)?[^\p{L}\d]*(?:\d[^\p{L}]*(?:\p{Script=Han}{1,4}|(?:[a-z.^/\d]+[ ,]*){1,3})?[^\p{L}\d]*){1,3}$/u;
+const BEFORE_A_NUMBER = /^\P{L}*(?:[a-z] ?=|每[人个份]\p{Script=Han}{0,3}|一?共有?|还剩|[上下]午)?\P{L}*$/u;
+const AFTER_A_NUMBER = /^(?:\p{Script=Han}{1,4}|[a-z.^/]+(?:[ ,]+[a-z.^/]+){0,2})?\P{L}*$/u;
 /** "He wrote 9 letters" may be part of the story. */
 const TELLS_A_FACT = /(?:[写得]了|\b(?:wrote|writes|gets|got|put) ) ?[\d.]+ ?(?!r\b|remainder|余|对)\p{L}/iu;
 const ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
@@ -26,6 +26,13 @@ const WHICH = new RegExp(
 );
 const NEXT_ITEM =
   /\n|[;；]|[,，。 ]+(?=第.{1,3}题|练习.|[(（]\d+[)）]|\d+(?:[.．] |[、)）])\S|(?:and )?(?:practice|problem|question) \d)/i;
+
+/** Up to three numbers, each with no more words than a unit has. */
+function isShort(plain: string): boolean {
+  const [opening = "", ...units] = plain.split(/\d\P{L}*/u);
+  const few = plain.length <= 40 && units.length >= 1 && units.length <= 3;
+  return few && BEFORE_A_NUMBER.test(opening) && units.every((unit) => AFTER_A_NUMBER.test(unit));
+}
 
 function isAnswer(text: string, { reported, units }: { reported: boolean; units: readonly string[] }): boolean {
   if (equationsIn(text).length > 0) return !ASKS_ABOUT_A_SUM.test(text);
@@ -38,7 +45,7 @@ function isAnswer(text: string, { reported, units }: { reported: boolean; units:
     /^\d+ ?(?:\p{Script=Han}{3}|[a-z]+$)/u.test(plain) &&
     !units.some((unit) => unit && plain.endsWith(unit));
   if (phrase && !reported && (answer?.quantity.senses.length === 0 || /分/.test(plain))) return false;
-  if (plain.length <= 40 && SHORT.test(plain)) return answer !== undefined || reported;
+  if (isShort(plain)) return answer !== undefined || reported;
   // A sentence is an answer if it is said to be one, or gives one amount of what was asked for.
   const named =
     plain.length <= 60 && CONCLUDES.test(plain) && units.some((unit) => unit && plain.includes(unit.toLowerCase()));

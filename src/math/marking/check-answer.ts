@@ -2,6 +2,7 @@ import Fraction from "fraction.js";
 import { detectLocale, type Locale } from "../../core/locale.js";
 import { MAX_LENGTH } from "../limits.js";
 import { namesClockTime, readClockTime, sameTime } from "./clock.js";
+import { quartersAsCoins, speaksOfMoney } from "./coins.js";
 import { compare } from "./compare.js";
 import { plainAnswer, plainText } from "./plain-answer.js";
 import { type Answer, hasFalseWorking, isDoubtful, readAnswer } from "./read-answer.js";
@@ -17,6 +18,13 @@ export interface Mark {
 const UPWARDS = /(?<![最至])多(?!少)|[赚盈增涨]|上升|提高|\b(?:more|profit|gain|increase|rise|longer|taller|older)\b/i;
 const DOWNWARDS = /(?<![最至多])少|[亏赔减降跌]|\b(?:fewer|less|loss|decrease|fall|shorter|younger)\b/i;
 const CLOCK_SHAPE = /^(?:[01]?\d|2[0-4]):[0-5]\d$/;
+/** 8点20 is a time beside the key 8:20, and otherwise a decimal. */
+const MAY_BE_A_TIME = /点(?:\d\d|[二三四五]?十)|(?<!小)时/;
+const UNSURE_GROUPS = /(?<![\d.])\d{1,3}(?: [1-9]\d\d){1,5}(?![\d/])/;
+const THOUSAND_OR_KILO = /(?<=[一二两三四五六七八九])千(?=[米克])/;
+const LIST_SEPARATOR = /[;,、\n和]| and /;
+
+type Texts = [answer: string, expected: string];
 
 /**
  * Marks a typed answer against a typed key, exactly. What could be read in two ways is unreadable, never passed.
@@ -34,8 +42,24 @@ export function markFor(cause: Cause, locale: Locale): Mark {
 function causeOf(answer: string, expected: string): Cause {
   if (answer.length > MAX_LENGTH) return "no-answer";
   if (expected.length > MAX_LENGTH) return "no-key";
-  const keys = plainText(expected).split(";").filter(Boolean);
+  const keys = /[;；]/.test(expected) ? plainText(expected).split(";").filter(Boolean) : [];
   if (keys.length > 1) return listCause(answer, keys);
+  const asTyped: Texts = [answer, expected];
+  const asCoins: Texts = [quartersAsCoins(answer), quartersAsCoins(expected)];
+  const [likely, unlikely] = asTyped.some(speaksOfMoney) ? [asCoins, asTyped] : [asTyped, asCoins];
+  const cause = singleCause(likely);
+  if (REASONS[cause].verdict !== "incorrect") return cause;
+
+  // An answer that is right when read another way is not called wrong.
+  const isRight = (texts: Texts): boolean =>
+    texts.some((text, index) => text !== likely[index]) && REASONS[singleCause(texts)].verdict === "correct";
+  const groups = UNSURE_GROUPS.exec(answer)?.[0].split(" ") ?? [];
+  if (groups.some((group) => isRight([group, expected]))) return "unclear-spaces";
+  if (isRight(unlikely)) return "unclear-quarters";
+  return isRight([likely[0].replace(THOUSAND_OR_KILO, "千 "), likely[1]]) ? "unclear-thousand" : cause;
+}
+
+function singleCause([answer, expected]: Texts): Cause {
   const clock = clockCause(answer, expected);
   if (clock) return clock;
   const wanted = readAnswer(expected);
@@ -59,11 +83,16 @@ function sameWords(answer: string, expected: string): boolean {
   return given === wanted && /\p{L}/u.test(wanted ?? "");
 }
 
+/** A comma or a space between digits parts answers only if there would otherwise be too few: 100,200 and 46 19. */
 function listCause(answer: string, keys: readonly string[]): Cause {
-  const parts = plainText(answer)
-    .split(/[;,、\n和]| and /)
-    .filter((part) => part.trim());
-  if (parts.length !== keys.length) return "no-answer";
+  const parts = [answer, answer.replace(/(?<=\d)(?:[,，]|\s+)(?=\d)(?!0\d|\d+\/)/g, ";")]
+    .map((text) =>
+      plainText(text)
+        .split(LIST_SEPARATOR)
+        .filter((part) => part.trim()),
+    )
+    .find(({ length }) => length === keys.length);
+  if (!parts) return "no-answer";
   const passes = (part: string, key = ""): boolean => REASONS[causeOf(part, key)].verdict === "correct";
   const failed = parts.findIndex((part, index) => !passes(part, keys[index]));
   if (failed < 0) return "same";
@@ -72,15 +101,17 @@ function listCause(answer: string, keys: readonly string[]): Cause {
 }
 
 function clockCause(answer: string, expected: string): Cause | undefined {
-  const [givenShape, wantedShape] = [answer, expected].map((text) => CLOCK_SHAPE.test(plainText(text)));
-  if (!namesClockTime(expected) && !(wantedShape && (givenShape || namesClockTime(answer)))) return undefined;
+  const wantedShape = CLOCK_SHAPE.test(plainText(expected));
+  const givenShape = wantedShape && CLOCK_SHAPE.test(plainText(answer));
+  const givesTime = givenShape || (wantedShape && (namesClockTime(answer) || MAY_BE_A_TIME.test(answer)));
+  if (!givesTime && !namesClockTime(expected)) return undefined;
   const [given, wanted] = [readClockTime(answer), readClockTime(expected)];
   if (!wanted) return undefined;
   if (!given || isDoubtful(plainAnswer(answer.replaceAll("点", "时")))) return "no-answer";
   if (sameTime(given, wanted)) return "same";
   // 10:20 is not the time 5:10, but it is that ratio.
   const [a, b] = [readAnswer(answer), readAnswer(expected)];
-  return givenShape && wantedShape && a && b?.quantity.value.equals(a.quantity.value) ? "other-form" : "different";
+  return givenShape && a && b?.quantity.value.equals(a.quantity.value) ? "other-form" : "different";
 }
 
 function answerCause(given: Answer, wanted: Answer): Cause {

@@ -1,16 +1,17 @@
 import Fraction from "fraction.js";
 import { displayOf } from "../format.js";
+import { type Rules, rewrite } from "../normalize.js";
 
 /** Stands for words that look like a number and are none, such as 三四 ("three or four"). Nothing reads it. */
 export const NOT_A_NUMBER = "#";
 
 const DIGITS = "零一二三四五六七八九";
-const PLACES: Readonly<Record<string, number>> = { 十: 10, 百: 100, 千: 1_000, 万: 10_000, 亿: 100_000_000 };
+export const PLACES: Readonly<Record<string, number>> = { 十: 10, 百: 100, 千: 1_000, 万: 10_000, 亿: 100_000_000 };
 const NUMERAL =
-  /(?:\d+(?:\.\d+)? ?(?=[万亿])|\d+(?:\.\d+)?(?=[十百千])|[零一二两三四五六七八九十])[\d零一二两三四五六七八九十百千万亿]*(?:点[零一二三四五六七八九]+(?![十百])[万亿]?)?/g;
+  /(?:(?<!\d)\d+(?:\.\d+)?(?: ?(?=[万亿])|(?=[十百千]))|[零一二两三四五六七八九十])[\d零一二两三四五六七八九十百千万亿]*(?:点[零一二三四五六七八九]+(?![十百])[万亿]?)?/g;
 
 export const CLASSIFIERS =
-  "个只本支枝张块条件辆台棵颗朵盒箱袋包瓶杯筐篮桶根把双套页名位人次份段片粒头匹艘架间道题组队排行束串副顶盆堆层场圈种封幅首节碗盘";
+  "个只本支枝张块条件辆台棵颗朵盒箱袋包瓶杯筐篮桶根把双套页名位人次份段片粒头匹艘架间道题组队排行束串副顶盆堆层场圈种封幅首节碗盘枚株座扇";
 
 const [FORMAL, EVERYDAY] = ["壹贰叁肆伍陆柒捌玖拾佰仟萬億兩", "一二三四五六七八九十百千万亿两"];
 /** 伍, 陆 and 拾 are also in words such as 队伍 and 收拾. */
@@ -24,7 +25,7 @@ function inEverydayNumerals(text: string): string {
 }
 
 /** Words whose numerals count nothing. */
-const IDIOMS: [RegExp, string][] = [
+const IDIOMS: Rules = [
   [/〇/g, "零"],
   [/(?<=[元米块时斤克吨])零(?=[\d一二两三四五六七八九十百]+[分厘毫克秒千])/g, ""],
   [/分之百/g, "分之一百"],
@@ -34,7 +35,7 @@ const IDIOMS: [RegExp, string][] = [
   // In 一万三千米 the 千 belongs to the number.
   [/(?<!万[零一二两三四五六七八九]{1,2})千(?=[米克瓦])/g, "k"],
   [/(?<![十百千万零])([一二三四五六七八九])([一二三四五六七八九])折/g, "$1点$2折"],
-  [/(?<![\d一二两三四五六七八九十] ?)([百千])分之/g, "一$1分之"],
+  [/(?<![\d一二两三四五六七八九十百千] ?)([百千]?万|[百千])分之/g, "一$1分之"],
   // 一本书 5 元: the first number only names the thing.
   [
     new RegExp(
@@ -45,9 +46,9 @@ const IDIOMS: [RegExp, string][] = [
   ],
 ];
 
-const PHRASES: [RegExp, string][] = [
+const PHRASES: Rules = [
   [/(?<![\d.])100分之 ?(\d+(?:\.\d+)?)/g, "$1%"],
-  [/(\d+) ?分之 ?(\d+(?:\.\d+)?)/g, "$2/$1"],
+  [/(?<!\d)(\d+) ?分之 ?(\d+(?:\.\d+)?)/g, "$2/$1"],
   [/(\d) ?又 ?(\d+)%/g, "$1又$2/100"],
   [/(?<![\d.])(\d+)点(\d+)(?![\d分])/g, "$1.$2"],
   [/(?<![\d.])(\d+)个?半(?!点)/g, "$1.5个"],
@@ -95,14 +96,13 @@ function asPercentage(_: string, amount: string): string {
 
 /** Rewrites Chinese numerals, fractions, halves and discounts in digits, and leaves the words around them. */
 export function chineseInDigits(text: string): string {
-  const rewrite = (from: string, rules: [RegExp, string][]): string =>
-    rules.reduce((result, [pattern, replacement]) => result.replace(pattern, replacement), from);
+  if (!/\p{Script=Han}/u.test(text)) return text;
   const digits = rewrite(inEverydayNumerals(text).replace(/一半/g, "(1/2)").replace(/零下/g, "负"), IDIOMS).replace(
     NUMERAL,
     inDigits,
   );
   return rewrite(digits, PHRASES)
-    .replace(/(\d+(?:\.\d+)?) ?(?:折|成(?![人年]))/g, asPercentage)
+    .replace(/(?<!\d)(\d+(?:\.\d+)?) ?(?:折|成(?![人年]))/g, asPercentage)
     .replace(/k米/g, "千米")
     .replace(/k([克瓦])/g, "千$1");
 }

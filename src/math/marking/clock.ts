@@ -8,6 +8,10 @@ export interface ClockTime {
 
 const MORNING = /(?<![a-z])a\.?m\b|morning|上午|早上|早晨|凌晨/;
 const LATER = /(?<![a-z])p\.?m\b|afternoon|evening|night|下午|晚上|傍晚|中午/;
+const NIGHT = /night|晚上|夜/;
+/** What may follow an hour that has no minutes. "5 km in the morning" and 下午5个 are amounts. */
+const AFTER_AN_HOUR = /\d ?(?:[:时]|[ap]\.?m\b|o'? ?clock|in the |at night|noon|[.。!]*$)/;
+const NEAR_A_TIME = /\b(?:before|after)\b|[时分半\d][之以]?[前后多]/;
 const NAMED_MINUTES: Readonly<Record<string, number>> = { half: 30, "1/4": 15, 半: 30, "1刻": 15, "3刻": 45 };
 
 /** Whether the text can only be a time of day. `3:30` alone may be a ratio. */
@@ -26,8 +30,10 @@ export function readClockTime(text: string): ClockTime | undefined {
   const written = /^\D*(\d\d?)(?: ?[:时] ?(半|[13]刻|\d\d?)?)?\D*$/.exec(plain);
   const [hourText, minuteText = "0"] = spoken ? [spoken[3], spoken[1]] : [written?.[1], written?.[2]];
   const [hour, minute] = [Number(hourText), NAMED_MINUTES[minuteText] ?? Number(minuteText)];
-  if (!(hour <= 24 && minute < 60)) return undefined;
-  const [early, late] = [MORNING.test(plain), LATER.test(plain) && !(plain.includes("中午") && hour === 11)];
+  if (!(hour <= 24 && minute < 60) || !(spoken || AFTER_AN_HOUR.test(plain)) || NEAR_A_TIME.test(plain))
+    return undefined;
+  const early = MORNING.test(plain) || (NIGHT.test(plain) && hour % 12 < 5 && hour <= 12);
+  const late = !early && LATER.test(plain) && !(plain.includes("中午") && hour === 11);
   const hours = hour <= 12 && (early || late) ? (hour % 12) + (late ? 12 : 0) : hour;
   return { minutes: hours * 60 + (spoken?.[2] === "to" ? -minute : minute), definite: early || late || hour > 12 };
 }

@@ -8,9 +8,12 @@ export type Comparison = "same" | "different" | "wrong-unit" | "other-things";
 const ALIKE = [
   /^[人名位]$/,
   /^[支枝根条]$/,
-  /^[颗粒块]$/,
-  /\b(?:people|person|child|kid|student|pupil)/,
+  /^[颗粒块枚]$/,
+  /^[张枚]$/,
+  /^[棵株]$/,
+  /\b(?:people|person|child|kid|student|pupil|grader)/,
   /\b(?:sweet|cand[yi])/,
+  /\b(?:coin|dime|nickel|penn[yi])/,
 ];
 const GENERAL = /^(?:个|pieces?|items?|things?|units?|st|nd|rd|th|)$/;
 
@@ -43,7 +46,9 @@ function comparable(given: Quantity, wanted: Quantity): [Sense, Sense][] {
   const whole = pairs(rates(given), rates(wanted));
   const found = whole.length > 0 || (given.per && wanted.per) ? whole : pairs(given.senses, wanted.senses);
   // Where both name the same unit, it has the same meaning in both.
-  return given.senses === wanted.senses && !given.per && !wanted.per ? found.filter(([a, b]) => a === b) : found;
+  if (given.senses === wanted.senses && !given.per && !wanted.per) return found.filter(([a, b]) => a === b);
+  // Dimes and nickels can both be counted, and are not the same for that.
+  return found.filter(([a, b]) => a.measure !== COUNT || a === b);
 }
 
 export function hasUnit({ senses, label }: Quantity): boolean {

@@ -7,7 +7,13 @@ const SMALL = (
   "eighteen nineteen"
 ).split(" ");
 const TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split(" ");
-const SCALES: Readonly<Record<string, number>> = { billion: 1e9, million: 1e6, thousand: 1e3, hundred: 100, dozen: 12 };
+export const SCALES: Readonly<Record<string, number>> = {
+  billion: 1e9,
+  million: 1e6,
+  thousand: 1e3,
+  hundred: 100,
+  dozen: 12,
+};
 const PARTS: Readonly<Record<string, number>> = {
   half: 2,
   halve: 2,
@@ -30,11 +36,16 @@ const PARTS: Readonly<Record<string, number>> = {
 
 const SCALE = `(?:${Object.keys(SCALES).join("|")})\\b`;
 const WORD = `(?:(?:${[...SMALL, ...TENS].join("|")})\\b|${SCALE})`;
-const NUMERAL = new RegExp(
-  `(?:\\b(?:a|\\d+(?:\\.\\d+)?) (?=${SCALE}))?\\b${WORD}(?:(?:[ -]|(?<=hundred|thousand|illion),? (?:and )?)${WORD})*`,
-  "g",
-);
-const FRACTION = new RegExp(`\\b(\\d+|an?)[ -](${Object.keys(PARTS).join("|")})s?\\b`, "g");
+/** A third grader and a quarter coin are no parts of anything. */
+const PART = `(${Object.keys(PARTS).join("|")})s?\\b(?![ -](?:grade|place|floor|coin))`;
+/** In "one hundred and three quarters", the three counts quarters. */
+const AND = `(?:and (?!\\w+[ -](?:${Object.keys(PARTS).join("|")})s?\\b))?`;
+const WORDS = `\\b${WORD}(?:(?:[ -]|(?<=hundred|thousand|illion),? ${AND})${WORD})*`;
+const NUMERAL = new RegExp(`(?:\\b(?:a|\\d+(?:\\.\\d+)?) (?=${SCALE}))?${WORDS}`, "g");
+const FRACTION = new RegExp(`\\b(\\d+|an?)[ -]${PART}`, "g");
+const HALF_A_SCALE = new RegExp(`\\b(?:half an?|a half) (?=${SCALE})`, "g");
+/** The second group is absent unless a part of a scale follows: "two point 5 million", "one and 0.5 million". */
+const WHOLE_AND_PART = new RegExp(`(\\b\\d+|${WORDS})(?: (?:point |and 0\\.)(\\d+) (?=${SCALE}))?`, "g");
 
 function wholeOf(words: readonly string[]): Fraction | undefined {
   const scale = Object.keys(SCALES).find((name) => words.includes(name));
@@ -61,25 +72,27 @@ const DECIMAL_PLACES = new RegExp(`\\bpoint((?: (?:${SMALL.slice(0, 10).join("|"
 
 /** Rewrites English number words in digits, and leaves the words around them. `text` is in lower case. */
 export function englishInDigits(text: string): string {
+  if (!/[a-z]/.test(text)) return text;
   return text
     .replace(/\b(each|every|this|that|which) one\b/g, "$1")
-    .replace(/\ban? (?=[a-z]+ and a half\b)/g, "1 ")
-    .replace(/\bhalf a dozen\b/g, "6")
+    .replace(
+      /\ban? (?=[a-z]+ and a half\b)|(?<=^|, |and |is |'s )an? (?=(?:dollar|dime|nickel|penny|quarter coin)\b)/g,
+      "1 ",
+    )
+    .replace(HALF_A_SCALE, "0.5 ")
     .replace(
       DECIMAL_PLACES,
       (_, places: string) => `point ${places.replace(/ (\w+)/g, (_, word) => `${SMALL.indexOf(word)}`)}`,
     )
     .replace(/(?<=\d) point (?=\d)/g, ".")
-    .replace(/(\b[a-z]+(?:-[a-z]+)?) point (\d+) (?=[mb]illion|thousand)/g, (all, whole: string, places: string) =>
-      SMALL.includes(whole) ? `${SMALL.indexOf(whole)}.${places} ` : all,
-    )
+    .replace(WHOLE_AND_PART, (all, whole: string, places?: string) => (places ? `${inDigits(whole)}.${places} ` : all))
     .replace(NUMERAL, inDigits)
     .replace(/(?:(?<=\d) |^)point (?=\d)/g, ".")
     .replace(FRACTION, (_, count: string, part: string) => `${/\d/.test(count) ? count : 1}/${PARTS[part]}`)
     .replace(/\bhalf\b(?! past)/g, "1/2")
     .replace(/(\d) and (?=\d+\/\d)/g, "$1 ")
     .replace(/(\d) ([a-z]+) and 1\/2(?! ?[a-z])/g, "$1 1/2 $2")
-    .replace(/(?<=\d\/\d+) (?:of )?an? /g, " ")
+    .replace(/(\d\/\d+) (?:of )?an? /g, "$1 ")
     .replace(/(?<=\d) (?:over|out of) (?=\d)/g, "/")
     .replace(/ ?\bper ?cent\b/g, "%")
     .replace(/(?<!\d )\b(?:minus|negative) (?=\d)/g, "-");

@@ -1,7 +1,9 @@
 import Fraction from "fraction.js";
 import { type Evaluation, evaluate } from "../evaluate.js";
-import { displayOf, exactOf } from "../format.js";
+import { exactOf } from "../format.js";
 import { MathError } from "../math-error.js";
+import { type Rules, rewrite } from "../normalize.js";
+import { perCentText } from "../percentage.js";
 import { BRACKETED_UNIT, findEquations, type WrittenEquation } from "./find-equations.js";
 import { unitAt } from "./units.js";
 
@@ -15,7 +17,7 @@ export interface JudgedEquation extends WrittenEquation {
   claimed: Fraction;
 }
 
-const WORD_SIGNS: [RegExp, string][] = [
+const WORD_SIGNS: Rules = [
   [/加上?|plus/g, "+"],
   [/减去?|minus/g, "-"],
   [/乘以?|(?<!\\)times|multiplied by/g, "×"],
@@ -27,9 +29,8 @@ const THINGS = new RegExp(
 );
 
 function workOut(sum: string): Evaluation | MathError {
-  const signs = WORD_SIGNS.reduce((text, [word, sign]) => text.replace(word, sign), sum);
   try {
-    return evaluate(signs.replace(THINGS, " "));
+    return evaluate(rewrite(sum, WORD_SIGNS).replace(THINGS, " "));
   } catch (error) {
     if (error instanceof MathError) return error;
     throw error;
@@ -63,7 +64,7 @@ function holdsLoosely(
 }
 
 function judge(equation: WrittenEquation): JudgedEquation | undefined {
-  const { left, right, remainder, after } = equation;
+  const { left, right, remainder, withUnits } = equation;
   // Before a remainder, 39/6 is a division and not a fraction.
   const [worked, stated] = [workOut(left.replace(/^(\d+) ?\/ ?(\d+)$/, "$1÷$2")), workOut(right)];
   if (stated instanceof MathError) return undefined;
@@ -72,15 +73,15 @@ function judge(equation: WrittenEquation): JudgedEquation | undefined {
     return worked.kind === "division_by_zero" ? { ...equation, sum: left, claimed, holds: false } : undefined;
   }
   const { value, division, display, written: sum } = worked;
-  if (remainder !== undefined) {
+  // Without a division, the dots in "3+4=7...5+6=11" are a pause.
+  if (remainder !== undefined && /[÷/]/.test(sum)) {
     const { quotient, remainder: rest } = division ?? { quotient: value, remainder: new Fraction(0) };
     const result = division ? `${exactOf(quotient)}……${exactOf(rest)}` : display;
     return { ...equation, sum, claimed, result, holds: quotient.equals(claimed) && rest.equals(BigInt(remainder)) };
   }
   const holds = value.equals(claimed) || holdsLoosely(equation, worked, claimed);
-  if (!holds && converts(`${left} = ${right}${after.split(/[,.;，。；\n]/)[0]}`)) return undefined;
-  const percentage = displayOf(value.mul(100));
-  const result = right.endsWith("%") && !percentage.includes("/") ? `${percentage}%` : display;
+  if (!holds && converts(withUnits)) return undefined;
+  const result = right.endsWith("%") ? `${perCentText(value.mul(100))}%` : display;
   return { ...equation, sum, claimed, result, holds };
 }
 

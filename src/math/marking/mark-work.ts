@@ -5,6 +5,7 @@ import { wholeTree } from "../whole-tree.js";
 import { type Reading, type Solution, solve } from "../working.js";
 import { answerText } from "../write-working.js";
 import { checkAnswer, type Mark, markFor } from "./check-answer.js";
+import { quartersAsCoins } from "./coins.js";
 import { hasUnit } from "./compare.js";
 import { diagnose, type Slip } from "./diagnose.js";
 import { equationsIn, type JudgedEquation } from "./equations.js";
@@ -28,9 +29,18 @@ export interface MarkedWork extends Mark {
 
 type Key = Pick<Reading, "answer" | "display" | "unit" | "remainder"> & Partial<Pick<Reading, "steps">>;
 
+const ASKS_HOW_MANY_FIT =
+  /[最至]多|完整|(?:能|可以|够).{1,4}(?:几|多少)|\b(?:at most|full|whole|complete|maximum|greatest|can)\b/i;
+const ASKS_WHAT_IS_LEFT = /[剩余]|多出|\b(?:left|remain|spare|extra\b|unused)/i;
+
+/** "How many coats can be made?" is answered by the quotient alone. What is left over was not asked for. */
+function wantsNoRemainder(problem: string): boolean {
+  return ASKS_HOW_MANY_FIT.test(problem) && !ASKS_WHAT_IS_LEFT.test(problem);
+}
+
 /** Marks against a computed key, which knows more than a typed one: its unit apart, and the division behind it. */
 export function markAgainst(typed: string, key: Key, locale: Locale): Mark {
-  const mark = checkAnswer(typed, answerText(key, locale), locale);
+  const mark = checkAnswer(typed, answerText({ ...key, unit: quartersAsCoins(key.unit) }, locale), locale);
   if (mark.verdict === "correct") return mark;
   const given = readAnswer(typed);
   const division = key.answer.includes("/") ? key.steps?.at(-1)?.division : undefined;
@@ -82,6 +92,7 @@ export function markWork(typed: string, solution: Solution, locale: Locale): Mar
   // Working that is told in sentences gives its answer on the last line.
   const answer = equations.length > 0 && !readAnswer(typed) ? (typed.trim().split("\n").at(-1) ?? "") : typed;
   const mark = markAgainst(answer, solution, locale);
+  if (mark.cause === "no-remainder" && wantsNoRemainder(solution.problem)) return markFor("same", locale);
   if (mark.verdict !== "incorrect") return mark;
   const reading = solution.alternatives.find((other) => markAgainst(answer, other, locale).verdict === "correct");
   if (reading) return { ...markFor("same", locale), reading };

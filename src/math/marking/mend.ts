@@ -13,7 +13,7 @@ function mendSentence(sentence: string): string {
   if (!wrong) return sentence;
   const { start, end, rightAt, right, result, claimed } = wrong;
   const rest = sentence.slice(0, start) + sentence.slice(end);
-  const plain = /^[$¥£€]?[\d.,/]+%?$/.test(right) && !/\p{L} [-–] /u.test(wrong.left);
+  const plain = /^[$¥£€]?[\d.,/]+%?$/.test(right) && !/\p{L} [-–] /u.test(wrong.left) && result !== wrong.left;
   if (!result || !plain || more.length > 0 || QUOTES_A_MISTAKE.test(sentence) || mentions(rest, claimed)) return "";
   const mended = sentence.slice(0, rightAt) + (/^[$¥£€]/.exec(right)?.[0] ?? "") + result + sentence.slice(end);
   return falseIn(mended).length > 0 ? "" : mended;

@@ -1,7 +1,9 @@
 import Fraction from "fraction.js";
 import { evaluate } from "../evaluate.js";
+import { MAX_DIGITS } from "../limits.js";
 import { MathError } from "../math-error.js";
 import { CLASSIFIERS } from "./chinese-numbers.js";
+import { COIN } from "./coins.js";
 import { COUNT, type Sense, unitAt } from "./units.js";
 
 /** A number with whatever was written about its unit. */
@@ -25,16 +27,27 @@ export const NUMBER = String.raw`(?:\d+ ?又? ?\(${FRACTION}\)|\d+(?: ?又 ?| )\
 const AMOUNT = new RegExp(String.raw`((?<![a-z\d])- ?)?([$¥£€])? ?(-)?(${NUMBER})`, "u");
 const NOT_A_LABEL =
   /\b(?:in|is|are|was|were|left|each|altogether|total|more|fewer|less|now|and|to|for|per|on|at|i|so|too|then|remain\w*|the|an?|all|maybe|right|please)\b.*/;
+/** No one answer has more numbers than this, so the rest are not read. */
+const MAX_QUANTITIES = 20;
 const JOINER = /^ ?(?:and|又|零)? ?$/;
+/** These join only amounts that both have a unit: "2 hours, 30 minutes". */
+const PAUSE = /^[,.] ?(?:and )?$/;
 
 /** The value of an expression, or undefined when it has none. */
 export function valueOrNothing(expression: string): Fraction | undefined {
+  // Nearly all are plain numbers, which need no parser.
+  if (expression.length < MAX_DIGITS && /^\d+(?:\.\d+)?$/.test(expression)) return new Fraction(expression);
   try {
     return evaluate(expression).value;
   } catch (error) {
     if (error instanceof MathError) return undefined;
     throw error;
   }
+}
+
+/** The value of one `NUMBER`. Written as an amount, 100/3% is a number of per cent, and not 100 ÷ 3%. */
+export function amountOf(number: string): Fraction | undefined {
+  return number.endsWith("%") ? valueOrNothing(number.slice(0, -1))?.div(100) : valueOrNothing(number);
 }
 
 function labelAt(text: string): string {
@@ -60,7 +73,9 @@ function joined(first: Quantity, smallest: Sense[], next: Quantity): Quantity | 
   }
   for (const sense of first.senses) {
     const limit = smallest.find(({ measure }) => measure === sense.measure);
-    const part = next.senses.find(({ measure, size }) => measure === sense.measure && limit?.size.gt(size));
+    const fits = (size: Fraction): boolean | undefined =>
+      COIN.test(next.label) ? sense.measure === "dollar" && !limit?.size.equals(size) : limit?.size.gt(size);
+    const part = next.senses.find(({ measure, size }) => measure === sense.measure && fits(size));
     if (!part || first.value.s < 0n) continue;
     const value = first.value.add(next.value.mul(part.size).div(sense.size));
     return { ...first, value, senses: [sense], per: next.per ?? first.per, label: "", compound: true };
@@ -73,8 +88,9 @@ export function quantitiesIn(text: string): { quantities: Quantity[]; words: str
   const quantities: Quantity[] = [];
   let [rest, words, smallest] = [text, "", [] as Sense[]];
   for (let match = AMOUNT.exec(rest); match; match = AMOUNT.exec(rest)) {
+    if (quantities.length === MAX_QUANTITIES) return undefined;
     const [all, minus, currency, innerMinus, written = ""] = match;
-    const size = valueOrNothing(written);
+    const size = amountOf(written);
     // The engine reads 2(6/3) as a product, which is no way to write an answer.
     if (!size || (/^\d+ ?\(/.test(written) && !valueOrNothing(written.replace(/[()]/g, " ")))) return undefined;
     const before = rest.slice(0, match.index);
@@ -86,13 +102,14 @@ export function quantitiesIn(text: string): { quantities: Quantity[]; words: str
     const value = minus || innerMinus ? size.neg() : size;
     const quantity = { value, written, senses, per: rateIn(before, rest), label: counts ? labelAt(after) : "" };
     const last = quantities.at(-1);
-    const whole = last && JOINER.test(before) ? joined(last, smallest, quantity) : undefined;
+    const whole =
+      last && (JOINER.test(before) || (unit && PAUSE.test(before))) ? joined(last, smallest, quantity) : undefined;
     if (whole) quantities.pop();
     else words += `${before} `;
     quantities.push(whole ?? quantity);
     smallest = senses;
     // In 4k or 4x, the letter changes the number.
-    if (!unit && /^[a-z](?![a-z])/.test(after) && !/^[ai] /.test(after)) return undefined;
+    if (!unit && /^[a-z](?!['-]?[a-z])/.test(after) && !/^[ai] /.test(after)) return undefined;
   }
   return { quantities, words: words + rest };
 }

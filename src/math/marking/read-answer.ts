@@ -1,4 +1,6 @@
 import type Fraction from "fraction.js";
+import { joinLikelyGroups } from "../digit-groups.js";
+import { quartersAsCoins, speaksOfMoney } from "./coins.js";
 import { hasUnit, sameKind } from "./compare.js";
 import { equationsIn } from "./equations.js";
 import { plainAnswer } from "./plain-answer.js";
@@ -15,10 +17,12 @@ export interface Answer {
 
 /** Words that deny a number, offer a choice, give a bound, or do something to the number. */
 const DOUBT =
-  /[不没非或几]|还是|大于|小于|多于|少于|超过|以[上下内]|\d ?[多来](?!少)|\d ?[打兆]|的(?:平方|立方|倒数|倍数|因数|相反数)|根号|循环|n't\b|\b(?:not|no|never|nor|or|between|except|twice|double|triple|root|recurring|repeating|something|plus|minus|tens|hundreds|thousands|millions|dozens|trillions?|bn|lakhs?|crores?|a bit|\w+(?:teen|tie)ths?)\b|\b(?:than|over|under|above|below|almost|nearly) [$£€]?\d|\d (?:squared|cubed)|\d (?:grand|score|gross)\W*$|\dish\b/;
+  /[不没非或几]|还是|大于|小于|多于|少于|超过|以[上下内]|\d ?[多来](?!少)|\d ?[打兆]|\d ?个? ?[百千万亿半][ .。]*$|的(?:平方|立方|倒数|倍数|因数|相反数)|根号|循环|n't\b|\b(?:not|no|never|nor|or|between|except|twice|double|triple|root|recurring|repeating|something|plus|minus|tens|hundreds|thousands|millions|dozens|trillions?|bn|lakhs?|crores?|a bit|\w+(?:teen|tie|illion)ths?)\b|\b(?:than|over|under|above|below|almost|nearly) [$£€]?\d|\d (?:squared|cubed)|\d (?:grand|score|gross)\W*$|\dish\b/;
 const DATE =
   /\b(?:jan|febr)uary\b|\b(?:march|april|june|july|august|(?:sept|nov|dec)ember|october)\b|\bmay \d|\d(?:st|nd|rd|th)? (?:of )?may\b|(?:星期|周|礼拜)\d|\d月\d/;
-const STRAY_SIGN = /[#<>≠≤≥±~√π^+×÷*…‰\\|\p{N}]|(?<![a-z] ?)-(?! ?[a-z])/u;
+const STRAY_SIGN = /[#<>≠≤≥±~√π^+×÷*…‰\\|\p{N}\p{M}]|\/ ?[xy]\b|(?<![a-z] ?)-(?! ?[a-z])/u;
+/** The last equation is still to be solved: 2x=5 does not say that the answer is 5. */
+const UNSOLVED = /(?:\d[xy]|[-+×÷*/] ?[xy]|(?<![a-z])[xy] ?[-+×÷*/] ?[\d.]+)\)? ?=[^=]*$/;
 const CONCLUSION = /^.*(?:答案?[:是为]|\banswer(?: is|:))/s;
 // The lookaheads spare the search back for a digit at every other position, which is quadratic.
 const REMAINDER =
@@ -56,18 +60,19 @@ function ratioIn(text: string): Answer | undefined {
 
 /** What the text gives as its answer, or undefined when in doubt. `wanted` settles what the words alone leave open. */
 export function readAnswer(typed: string, wanted?: Answer): Answer | undefined {
-  const whole = plainAnswer(typed);
+  const whole = plainAnswer(speaksOfMoney(typed) ? quartersAsCoins(typed) : typed);
   const conclusion = whole.replace(CONCLUSION, "");
   const stated = /\d/.test(conclusion) ? conclusion : whole;
   if (isDoubtful(stated.replace(/\b\d+ (?:over|left)\b|对不对|是不是对/g, "")) || /不是|\bnot\b/.test(whole))
     return undefined;
+  if (UNSOLVED.test(stated)) return undefined;
   // 7=x and 4=24÷6 give the answer first.
   const first = /^(-?[\d.]+) ?= ?(?:[a-z]|[\d.]+(?: ?[-+×÷*] ?[\d.]+)+)$/.exec(stated)?.[1];
   const result = first ?? stated.slice(Math.max(stated.lastIndexOf("="), stated.lastIndexOf("≈")) + 1).trim();
   // "x=3, y=4" is two answers, where "3×5=15, 24+15=39" is working.
   if ((stated.match(/(?<![\d)] ?[-+×÷*/]? ?)\b[a-z] ?= ?-?[\d./]+(?! ?[-+×÷*/\d])/g) ?? []).length > 1)
     return undefined;
-  const text = wanted?.ratio ? result.replace(/(?<=\d) to (?=\d)/g, ":") : result;
+  const text = joinLikelyGroups(wanted?.ratio ? result.replace(/(?<=\d) to (?=\d)/g, ":") : result);
   if (/\d\)? ?: ?\(?\d/.test(text)) return ratioIn(text);
 
   const parts = text.split(REMAINDER);

@@ -44,6 +44,21 @@ export const REASONS = {
     zh: "写法和要求的不一样，没法判断。",
     en: "It is in another form or order than the one asked for, so it cannot be marked.",
   },
+  "unclear-spaces": {
+    verdict: "unreadable",
+    zh: "看不出这是一个数还是几个数。一个数请不要加空格。",
+    en: "That could be one number or several. Write one number with no spaces in it.",
+  },
+  "unclear-quarters": {
+    verdict: "unreadable",
+    zh: "quarter 可能是硬币，也可能是四分之一，请写成钱数或分数。",
+    en: "Quarters could be coins or fourths. Write it as money, as a count of coins or as a fraction.",
+  },
+  "unclear-thousand": {
+    verdict: "unreadable",
+    zh: "看不出“千”是数还是单位的一部分，请用数字写。",
+    en: "千 could belong to the number or to the unit. Write the number in digits.",
+  },
   "no-answer": {
     verdict: "unreadable",
     zh: "没有读出一个确定的答案，请只写得数和单位。",

@@ -1,6 +1,6 @@
 import type Fraction from "fraction.js";
 import { plainAnswer } from "./plain-answer.js";
-import { NUMBER, valueOrNothing } from "./quantity.js";
+import { amountOf, NUMBER } from "./quantity.js";
 
 const SENTENCE_END = /(?<=[。！？][”’」）*]{0,3})(?![”’」）*])|(?<=(?<!^\s*\d+|\.)[.!?]["”’')*]{0,3} )/;
 const LIST_MARK = /^\s*(?:[-*>]|\d+[.)、])?\s*(?:\*\*[^*\d]+\*\*[:：]?\s*)?/;
@@ -23,7 +23,7 @@ export function mapSentences(markdown: string, rewrite: (sentence: string) => st
 
 /** The size of each number in a text, whether in digits or in words. */
 export function numbersIn(text: string): Fraction[] {
-  return (plainAnswer(text).match(NUMBERS) ?? []).flatMap((number) => valueOrNothing(number) ?? []);
+  return (plainAnswer(text).match(NUMBERS) ?? []).flatMap((number) => amountOf(number) ?? []);
 }
 
 export function mentions(text: string, value: Fraction): boolean {

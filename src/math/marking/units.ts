@@ -22,7 +22,11 @@ const LENGTHS: [size: string, names: string][] = [
 ];
 
 const OTHERS: Readonly<Record<string, [size: string, names: string][]>> = {
-  length: [["500", "里"]],
+  length: [
+    ["500", "里"],
+    ["1/3", "尺"],
+    ["1/30", "寸"],
+  ],
   area: [
     ["1", "平米 平方"],
     ["10000", "公顷 ha hectare"],
@@ -71,6 +75,9 @@ const OTHERS: Readonly<Record<string, [size: string, names: string][]>> = {
   ],
   dollar: [
     ["1", "美元 $ dollar buck usd"],
+    ["0.25", "quarter_coin"],
+    ["0.1", "dime"],
+    ["0.05", "nickel"],
     ["0.01", "美分 ¢ cent penny pennies"],
   ],
   sterling: [
@@ -81,6 +88,8 @@ const OTHERS: Readonly<Record<string, [size: string, names: string][]>> = {
     ["1", "欧元 € euro"],
     ["0.01", "cent"],
   ],
+  yen: [["1", "日元 yen"]],
+  "hong kong dollar": [["1", "港元 港币"]],
   degree: [["1", "度 摄氏度 ° °c degree"]],
   fahrenheit: [["1", "华氏度 °f degree"]],
   energy: [["1", "度 千瓦时 kwh"]],
@@ -88,7 +97,7 @@ const OTHERS: Readonly<Record<string, [size: string, names: string][]>> = {
     ["0.44704", "mph"],
     ["5/18", "kph kmh"],
   ],
-  [COUNT]: [["1", "块 cup"]],
+  [COUNT]: [["1", "块 cup quarter_coin dime nickel penny pennies"]],
 };
 
 function spellings(names: string): string[] {
@@ -126,15 +135,20 @@ function buildTable(): Map<string, Sense[]> {
 }
 
 const LONGEST_NAME = 20;
+/** Things whose names only start like a unit. */
+const NO_UNIT = /^(?:个?月[饼亮]|[a-z]-[a-z]|second[ -]grade)/;
 let table: Map<string, Sense[]> | undefined;
 
 /** The unit of measure that `text` starts with, if any. */
 export function unitAt(text: string): { name: string; senses: Sense[] } | undefined {
+  if (NO_UNIT.test(text)) return undefined;
   table ??= buildTable();
   for (let length = Math.min(text.length, LONGEST_NAME); length > 0; length--) {
-    const [name, rest] = [text.slice(0, length), text.slice(length)];
+    const name = text.slice(0, length);
     const senses = table.get(name);
-    if (!senses || (/[a-z]$/.test(name) && /^[a-z]/.test(rest))) continue;
+    if (!senses) continue;
+    const rest = text.slice(length);
+    if (/[a-z]$/.test(name) && /^[a-z]/.test(rest)) continue;
     // 1m25 is not square metres, and "14 in all" is not inches.
     if ((/[23]$/.test(name) && /^(?:\d|\.\d|[cdm]m)/.test(rest)) || (name === "in" && /^ [a-z]/.test(rest))) continue;
     return { name, senses };

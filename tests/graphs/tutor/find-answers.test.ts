@@ -24,6 +24,8 @@ it.each([
   ["6 remainder 3", "6 remainder 3"],
   ["each child has 6 sweets", "each child has 6 sweets"],
   ["x=4", "x=4"],
+  ["1 000", "1 000"],
+  ["2 quarters and 1 dime", "2 quarters and 1 dime"],
   ["她写的是 3×5=15，24+15=38", "3×5=15，24+15=38"],
   ["1. 3×5=15\n2. 24+15=38", "3×5=15\n24+15=38"],
   ["3+4=8 对吗", "3+4=8"],
@@ -132,5 +134,7 @@ it("splits lists of problems, and nothing else", () => {
   ]);
   expect(numberedProblems("Ann has 1. Bob has 2. How many?")).toEqual([]);
   expect(sumsIn("1. 3+4=\n2. 5×6=")).toEqual(["3+4", "5×6"]);
+  expect(sumsIn("3+4，100+200")).toEqual(["3+4", "100+200"]);
+  expect(sumsIn("1，200+300")).toEqual(["1，200+300"]);
   expect(sumsIn("3+4\nand why?")).toEqual([]);
 });

@@ -31,19 +31,33 @@ const CORRECT = pairs(`
   1元零5分 → 1.05 元 ¦ an hour and a half → 90 min ¦ 百分之百 → 1 ¦ 5'2" → 62 in ¦ +4 → 4 ¦ 7=x → 7 ¦ 4=24÷6 → 4
   壹佰贰拾 → 120 ¦ 廿五 → 25 ¦ 兩萬 → 20000 ¦ 队伍有5人 → 5 ¦ 打对折 → 50% ¦ 1h30m → 90 minutes ¦ 多了5个 → 多5个
   三比四 → 3:4 ¦ 6:8 → 3:4 ¦ 3 to 4 → 3:4 ¦ 2:4:6 → 1:2:3 ¦ 46, 19 → 46 (years old); 19 (years old) ¦ clara. → Clara
-  下午三点半 → 3:30 p.m. ¦ 15:30 → 3:30 pm ¦ quarter to four → 3:45 pm ¦ 8时5分 → 8:05 ¦ 3:30 → 3:30`);
+  下午三点半 → 3:30 p.m. ¦ 15:30 → 3:30 pm ¦ quarter to four → 3:45 pm ¦ 8时5分 → 8:05 ¦ 3:30 → 3:30
+  8点20 → 8:20 ¦ 晚上12点 → 0:00 am ¦ 3 o'clock → 3 ¦ 2 hours, 30 minutes → 150 minutes ¦ 5 ft. 2 in. → 62 in
+  3 dimes → 30 cents ¦ 3 quarters → $0.75 ¦ 75 cents → 3 quarters ¦ a quarter → 25¢ ¦ 4 nickels → 2 dimes ¦ 3 dimes → 3 coins
+  2 quarters, a dime and 3 pennies → 63 cents ¦ 3 dimes and 2 quarters → $0.80 ¦ a dollar and a quarter → $1.25
+  three quarters of a dollar → 75 cents ¦ two and a quarter → $2.25 ¦ three quarters → $\\frac{3}{4}$ ¦ 5 pennies → 5p
+  1 000 → 1000 ¦ 1\u2009200 → 1200 ¦ 12\u202f345\u00a0678.5 → 12345678.5 ¦ 1200 → 1 200 ¦ 1 200 m → 1.2 km ¦ 1 000 1/2 → 1000.5
+  2 1/2 → 2.5 ¦ 2 100/200 → 2.5 ¦ 2\u00a0100/200 → 2.5 ¦ 500×2=1 000 → 1000 ¦ 500+700=1 200 → 1200 ¦ 3×5=15 100+15=115 → 115
+  100 200 → 100; 200 ¦ 100,200 → 100; 200 ¦ 100，200 → 100; 200 ¦ 1 000, 2 500 → 1000; 2500 ¦ 2 1/2, 1,200 → 2.5; 1200
+  1/2万 → 5000 ¦ 35000元 → 7/2 万元 ¦ 1 1/2 dozen → 18 ¦ half a million → 500000 ¦ two and a half dozen → 30 ¦ half a dozen → 6
+  twenty point five million → 20500000 ¦ one hundred and three quarters → 100.75 ¦ 万分之一 → 0.0001 ¦ 1¹⁄₂ → 1.5
+  33 1/3% → 100/3% ¦ 20 third graders → 20 students ¦ 5 T-shirts → 5 shirts ¦ 5个月饼 → 5 个 ¦ 3尺 → 1 米 ¦ 9张 → 9 枚`);
 
 const INCORRECT = pairs(`
   一万二 → 10002 ¦ 4万 → 4 ¦ 4 dozen → 4 ¦ 八折 → 8 ¦ 5元 → $5 ¦ 19米 → 19 本 ¦ 3 cm² → 3 cm³ ¦ 1小时30分 → 1.3 小时
   每分钟60千米 → 60 千米/时 ¦ 6 → 6……3 ¦ 6余3 → 6 ¦ 24÷8=4 → 4 ¦ 39÷6=6……2 → 6……2 ¦ 4:3 → 3:4 ¦ 1:2:4 → 1:2:3
-  5萬 → 5 ¦ 5佰 → 5 ¦ 3:30 am → 3:30 pm ¦ 46; 18 → 46; 19 ¦ 1½ → 11/2 ¦ 负4 → 4 ¦ -$4 → 4 ¦ 5 tons → 5 kg ¦ 3角 → 3 元 ¦ 0.5% → 0.5`);
+  5萬 → 5 ¦ 5佰 → 5 ¦ 3:30 am → 3:30 pm ¦ 46; 18 → 46; 19 ¦ 1½ → 11/2 ¦ 负4 → 4 ¦ -$4 → 4 ¦ 5 tons → 5 kg ¦ 3角 → 3 元 ¦ 0.5% → 0.5
+  3 dimes → 3 cents ¦ 3 dimes → 3 nickels ¦ 2 quarters → 60 cents ¦ 1 000 → 1 ¦ 1\u2009200 → 200 ¦ 1 200 → 1300 ¦ 400×2=1 000 → 1000
+  17 → 5 nights ¦ 17 → 下午5个 ¦ 晚上12点 → 中午12点 ¦ 5 港元 → 5 元 ¦ 5尺 → 5 米 ¦ 1/2 dozen → 1/24`);
 
 const UNREADABLE = pairs(`
   不是4 → 4 ¦ not 4 → 4 ¦ it isn't 4 → 4 ¦ more than 4 → 4 ¦ >4 → 4 ¦ 4多 → 4 ¦ 十几 → 10 ¦ 三四个 → 4 ¦ 3 or 4 → 4
   3, 4 → 4 ¦ 3-4 → 4 ¦ 3~4 → 4 ¦ 24÷6 → 4 ¦ √4 → 4 ¦ 4² → 4 ¦ 4k → 4 ¦ 4π → 4 ¦ 4的一半 → 4 ¦ twice 4 → 4 ¦ 1.2.3 → 1.2
   0.3... → 0.3 ¦ 4,5 → 4.5 ¦ five six → 11 ¦ 5 boxes → 5 apples ¦ March 3rd → February 3rd ¦ 1:10 → 3:30 ¦ 3余1 → 10/3
   5打 → 5 ¦ 5 grand → 5 ¦ 5 bn → 5 ¦ 5 and a bit → 5 ¦ 亏5元 → 赚5元 ¦ 少5个 → 多5个 ¦ 5 fewer → 5 more ¦ 1:30 → 90 minutes
-  19; 46 → 46; 19 ¦ x=3, y=4 → 4 ¦ Tom → Clara ¦ 4 → 1/0 ¦ 1e3 → 1 ¦ 3个 4个 → 4 个 ¦ 4+ → 4 ¦ x=3或x=4 → 4`);
+  19; 46 → 46; 19 ¦ x=3, y=4 → 4 ¦ Tom → Clara ¦ 4 → 1/0 ¦ 1e3 → 1 ¦ 3个 4个 → 4 个 ¦ 4+ → 4 ¦ x=3或x=4 → 4
+  2⁵ → 25 ¦ ①5 → 15 ¦ 5₂ → 52 ¦ 0.3\u0307 → 0.3 ¦ 5个百 → 5 ¦ 5 millionths → 5 ¦ 5/x → 5 ¦ 2x=5 → 5 ¦ x+5=5 → 5 ¦ 3块2枚 → 3.2
+  3 kg → 3:00 ¦ before 3:30 pm → 3:30 pm ¦ 3点多 → 3:00 ¦ 2 1/2 → 2; 1/2 ¦ 1 000 → 1; 0 ¦ 1,200,300 → 1200; 300`);
 
 describe("checkAnswer", () => {
   const rows = readDataSet<{ answer: string; expected: string; verdict: string }>("typed-answers", import.meta.dirname);
@@ -63,6 +77,15 @@ describe("checkAnswer", () => {
     expect(checkAnswer("2/4", "1/2").reason).toContain("simplified");
     expect(checkAnswer("1.5厘米", "1.5 米").reason).toBe("数对了，单位不对。");
     expect(checkAnswer("0.33", "1/3").cause).toBe("rounded");
+  });
+
+  it.each([
+    ["100 200", "200", "unclear-spaces"],
+    ["3 quarters", "3", "unclear-quarters"],
+    ["three quarters", "3/4 of the coins", "unclear-quarters"],
+    ["三千米", "3000", "unclear-thousand"],
+  ])("says how %s for %s has two readings", (answer, expected, cause) => {
+    expect(checkAnswer(answer, expected)).toMatchObject({ verdict: "unreadable", cause });
   });
 
   const units = [

@@ -70,6 +70,23 @@ it("passes another method, another reading and another form", () => {
   expect(markWork("4元", solved("8÷2", "", "万元"), "zh").verdict).toBe("incorrect");
 });
 
+it.each([
+  ["39 米布，每件衣服用 6 米，最多能做几件？", "correct"],
+  ["How many full boxes of 6 do 39 eggs make?", "correct"],
+  ["39 枝花，每 6 枝一束，最多扎几束？还剩几枝？", "incorrect"],
+  ["How many full boxes of 6 do 39 eggs make, and how many eggs are left?", "incorrect"],
+  ["39÷6", "incorrect"],
+])("wants a remainder only where it is asked for: %s", (problem, verdict) => {
+  expect(markWork("6", solved("floor(39/6)", problem), "en").verdict).toBe(verdict);
+});
+
+it("takes a key in quarters for a count of coins", () => {
+  const marks = ["3", "3 quarters", "75 cents", "0.75"].map((typed) =>
+    markWork(typed, solved("75÷25", "", "quarters"), "en"),
+  );
+  expect(marks.map(({ verdict }) => verdict)).toEqual(["correct", "correct", "correct", "incorrect"]);
+});
+
 it("writes working as one expression, which stays small when steps reuse each other", () => {
   expect(solved(wholeExpression(sweets))).toMatchObject({ answer: "6", remainder: "3" });
   const doubling = solved(["1+1", ...Array.from({ length: 29 }, (_, i) => `s${i}+s${i}`)].join(";"));

@@ -18,6 +18,8 @@ it.each([
   ["先想总数。\n- 她写的 3×5=16 不对。\n- 再平均分。", "先想总数。\n- 再平均分。"],
   ["Look. 3×5=15+24=39. Share.", "Look. Share."],
   ["5 ÷ 0 = 0. Try it.", "Try it."],
+  ["1/3 = 0.33. Try it.", "Try it."],
+  ["500 + 400 = 1 000", "500 + 400 = 900"],
 ])("mends or removes: %s", (prose, mended) => expect(mendEquations(prose)).toBe(mended));
 
 it.each([
@@ -31,6 +33,11 @@ it.each([
   "6 children - 24 ÷ 6 = 4 each\n- 3 × 5 = 15\n-3 + 5 = 2",
   "3 + 4 is 2 more than 5. Pages 3-5 is 3 pages. 3 × 5 = ?",
   "1,200 + 300 = 1,500 and 1/4 × 100 = 25% and 3:4 = 6:8 and .5 × 4 = 2",
+  "3+4不等于8，3+4不是8，10÷3约等于3.3，3+4大于等于5",
+  "10 ÷ 3 roughly equals 3.3",
+  "500 + 500 = 1 000, 500 + 700 = 1 200, 1\u2009200 + 1 = 1\u2009201, 500+500=1，000",
+  "3 × 25 cents = $0.75, 1米20厘米+30厘米=150厘米, 200×8折=160, 9:30 + 45 = 10:15",
+  "100×100=10⁴, 7+7=2(3+4), so -5 + 3 = -2, 3+4=7...5+6=11",
 ])("leaves what is true: %s", (prose) => expect(mendEquations(prose)).toBe(prose));
 
 const SHARED = "Problem: 24 sweets for 6 children. 24 ÷ 6 = 4";
