@@ -1,4 +1,4 @@
-// npm run fuzz [-- --seconds N --seed N]. Each parser gets an equal share of the time, in a worker of its own.
+// npm run fuzz [-- --seconds N --seed N --target NAME]. Each parser gets an equal share of the time, in a worker of its own.
 import { once } from "node:events";
 import { parseArgs } from "node:util";
 import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
@@ -16,7 +16,9 @@ import(loader).then(({ register }) => (register(), import(file)));`;
 type Name = keyof typeof TARGETS;
 
 /** Inputs that were once too slow. Every run starts with them. */
-const FINDINGS: Partial<Record<Name, string[]>> = { answers: ["½".repeat(2_000), "²".repeat(2_000)] };
+const FINDINGS: Partial<Record<Name, string[]>> = {
+  answers: ["½".repeat(2_000), "²".repeat(2_000), `${"1".repeat(39)}é`, `${". ".repeat(999)}1`],
+};
 
 async function fuzz({ name, seed, ms }: { name: Name; seed: number; ms: number }) {
   const { inputs, check } = TARGETS[name];
@@ -32,6 +34,7 @@ async function fuzz({ name, seed, ms }: { name: Name; seed: number; ms: number }
     const spent = await timeOf(input);
     if (spent > MAX_INPUT_MS) throw new Error(`It took ${spent} ms.`);
   });
+  const start = process.cpuUsage();
   const run = await fc.check(property, {
     seed,
     examples: (FINDINGS[name] ?? []).map((input) => [input]),
@@ -39,7 +42,8 @@ async function fuzz({ name, seed, ms }: { name: Name; seed: number; ms: number }
     interruptAfterTimeLimit: ms,
   });
   const found = run.counterexample && { input: run.counterexample[0], error: String(run.errorInstance) };
-  parentPort?.postMessage({ result: { runs: run.numRuns, ...found } });
+  const cpuSeconds = Math.round(process.cpuUsage(start).user / 100_000) / 10;
+  parentPort?.postMessage({ result: { runs: run.numRuns, cpuSeconds, ...found } });
 }
 
 /** Resolves with the number of inputs tried, or with the input that failed, hung or used up the memory. */
@@ -61,10 +65,18 @@ async function supervise(name: Name, seed: number, ms: number) {
 }
 
 if (isMainThread) {
-  const { values } = parseArgs({ options: { seconds: { type: "string", default: "120" }, seed: { type: "string" } } });
+  const { values } = parseArgs({
+    options: {
+      seconds: { type: "string", default: "120" },
+      seed: { type: "string" },
+      target: { type: "string", multiple: true, default: Object.keys(TARGETS) },
+    },
+  });
   const [seconds, seed] = [Number(values.seconds), Number(values.seed ?? Date.now() % 2 ** 31)];
   if (!(seconds > 0) || !Number.isInteger(seed)) throw new Error("--seconds is above 0, and --seed is a whole number.");
-  const names = Object.keys(TARGETS) as Name[];
+  const names = values.target as Name[];
+  if (!names.every((name) => name in TARGETS))
+    throw new Error(`--target is one of: ${Object.keys(TARGETS).join(", ")}.`);
   for (const name of names) {
     const result = await supervise(name, seed, (seconds * 1_000) / names.length);
     console.log(JSON.stringify({ name, seed, ...result }));

@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { ShufangError } from "../../src/core/errors.js";
-import { findAnswers } from "../../src/graphs/tutor/find-answers.js";
+import { sumsIn } from "../../src/graphs/tutor/arithmetic.js";
+import { findAnswers, splitAnswers } from "../../src/graphs/tutor/find-answers.js";
 import { evaluate } from "../../src/math/evaluate.js";
 import { MAX_LENGTH } from "../../src/math/limits.js";
 import { checkAnswer } from "../../src/math/marking/check-answer.js";
+import { mendEquations } from "../../src/math/marking/mend.js";
 import { ModelFailure } from "../../src/models/failure.js";
 import type { Exchange } from "../../src/models/wire/exchange.js";
 import { repairChatReply, wholeChatReply } from "../../src/models/wire/openai-reply.js";
@@ -26,7 +28,7 @@ const SIGNS = "+ - * / × ÷ ( ) （ ） [ ] ^ ² % . , : = x □ 0 ５ 又 ½ 1
 const expressions = textsOf(words(`${SIGNS} floor( round( mod( gcd( lcm( max( π \\frac{ } {`), MAX_LENGTH);
 const answers = textsOf(
   words(
-    `${SIGNS} 一 两 五 十 百 万 零 点 半 分之 折 成 余 … 米 厘米 元 块 角 分 小时 个 负 比 答： 她写的是 下午 萬 ; \n $ ' r cm ft one twenty hundred dozen a and half point thirds pm`,
+    `${SIGNS} 一 两 五 十 百 万 零 点 半 分之 折 成 余 … 米 厘米 元 块 角 分 小时 个 负 比 答： 她写的是 下午 萬 ; \n $ ' r cm ft one twenty hundred dozen a and half point thirds pm million quarters dimes cents 000 \u2009 ⁵ ① 等于 千`,
   ),
   MAX_LENGTH,
 );
@@ -72,8 +74,9 @@ export const TARGETS = {
   answers: target(answers, (text) => {
     const passes = (key: string) => checkAnswer(text, key).verdict === "correct";
     assert.ok(["1", "2", "5", "10", "1/2"].filter(passes).length <= 1, "it passes for two different keys");
-    checkAnswer("5", text);
-    findAnswers(text);
+    const { verdict, cause } = checkAnswer(text, text);
+    assert.ok(verdict !== "incorrect" || cause === "false-working", `it is ${cause} as its own key`);
+    for (const read of [findAnswers, splitAnswers, sumsIn, mendEquations]) read(text);
   }),
   "front matter": target(textsOf(YAML, 19_000), (text) => {
     const read = (file: string) => unlessRefused(() => readFrontMatter(file));
