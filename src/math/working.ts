@@ -58,6 +58,11 @@ export function solve(problem: string, working: Working, locale: Locale): Soluti
   return { v: 1, problem, ...main.reading, alternatives };
 }
 
+/** A problem whose working is one expression, such as a practice problem. */
+export function solveInOneStep(problem: string, expression: string, unit = ""): Solution {
+  return solve(problem, { steps: [{ name: "key", expression, meaning: "", unit }] }, "en");
+}
+
 function workThrough(
   problem: string,
   steps: readonly Step[],

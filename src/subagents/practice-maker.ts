@@ -1,7 +1,7 @@
 import type { BaseMessage } from "@langchain/core/messages";
 import type { Locale, Localized } from "../core/locale.js";
 import { mendEquations } from "../math/marking/mend.js";
-import { generatePractice, nearestTopic } from "../math/practice/generate.js";
+import { generatePractice, MIDDLE_GRADE, nearestTopic } from "../math/practice/generate.js";
 import { type Draft, type PracticeProblem, soundProblems } from "../math/practice/problem.js";
 import { parseJson } from "../tools/lenient-schema.js";
 import { makeSimilarProblemTool } from "../tools/make-similar-problem.js";
@@ -11,7 +11,6 @@ import { orFallback } from "./or-fallback.js";
 import { artifactsOf, ask, buildNestedAgent, type Subagent, stopWhen } from "./subagent.js";
 
 const USUAL_COUNT = 2;
-const MIDDLE_GRADE = 3;
 
 export const PRACTICE_MAKER_PROMPT: Localized<string> = {
   zh: `你是 practice-maker，负责出小学数学练习。照给你的题目出两道结构相同、情境和数字都不同的题（有“现在的请求”就按请求调整），调用一次 submit_practice。

@@ -5,10 +5,9 @@ import { type AgentMiddleware, createMiddleware } from "langchain";
 import type { Locale } from "../core/locale.js";
 import { currentRun } from "../core/run.js";
 import { someToolWaits } from "../middleware/approval.js";
-import { buildAgent } from "../middleware/build-agent.js";
+import { type AgentOptions, buildAgent } from "../middleware/build-agent.js";
 import { wholeRepliesMiddleware } from "./checked-words.js";
 
-type AgentOptions = Parameters<typeof buildAgent>[0];
 export type AgentGraph = ReturnType<typeof buildAgent>["graph"];
 
 /** An agent with one job, called alike from a graph's node and through `task`. */

@@ -6,14 +6,13 @@ import { shellSettings } from "../core/settings/shell.js";
 import { type CommandResult, runCommand } from "../sandbox/run-command.js";
 import { fileAccess } from "../storage/files/permissions.js";
 import { agentFiles } from "../storage/workspace.js";
+import { someOf } from "./file-output.js";
 
 const MAX_COMMAND_CHARACTERS = 200_000;
 const MAX_PROBLEMS = 10;
-const MAX_NAMED = 5;
 
 function named(label: string, paths: readonly string[]): string[] {
-  const more = paths.length > MAX_NAMED ? ` and ${paths.length - MAX_NAMED} more` : "";
-  return paths.length > 0 ? [`[${label}: ${paths.slice(0, MAX_NAMED).join(", ")}${more}]`] : [];
+  return paths.length > 0 ? [`[${label}: ${someOf(paths)}]`] : [];
 }
 
 function describe({ output, exitCode, changes, saved, problems }: CommandResult): string {

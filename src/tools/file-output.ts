@@ -33,7 +33,7 @@ function cut(text: string, start: number, end: number): string {
   return text.slice(start, end).replace(/^\p{Cs}|\p{Cs}$/gu, "");
 }
 
-function someOf(paths: readonly string[]): string {
+export function someOf(paths: readonly string[]): string {
   const more = paths.length > MAX_NAMED ? ` and ${paths.length - MAX_NAMED} more` : "";
   return paths.slice(0, MAX_NAMED).join(", ") + more;
 }

@@ -12,7 +12,7 @@ const draftSchema = z.object({
   unit: lenientOptional(lenientText(50)),
 });
 
-/** The complete drafts in `list`, which comes from a model or from thread state. A faulty one spoils no other. */
+/** The complete drafts in `list`, which comes from a model. A faulty one spoils no other. */
 export function readDrafts(list: unknown): Draft[] {
   const items = lenientList(z.unknown(), Number.POSITIVE_INFINITY).safeParse(list).data ?? [];
   return items.slice(0, MAX_PRACTICE_PROBLEMS).flatMap((item) => {

@@ -4,7 +4,7 @@ import { questionsOf } from "../../math/hints/questions.js";
 import { type MarkedWork, markAgainst, markWork } from "../../math/marking/mark-work.js";
 import { SLIP_WORDS } from "../../math/marking/slip-words.js";
 import { barModel } from "../../math/pictures/bar-model.js";
-import { type CheckedStep, remainderOf, solve } from "../../math/working.js";
+import { type CheckedStep, remainderOf, solveInOneStep } from "../../math/working.js";
 import { answerText, equationText } from "../../math/write-working.js";
 import { recordAnswer } from "./exercise.js";
 import { HINT_WORDS } from "./hint-words.js";
@@ -104,10 +104,8 @@ export async function takeAnswer(lesson: Lesson, given: string, turn: string, lo
   if (whole.verdict === "unreadable") return ask(lesson, {}, whole.reason, locale);
 
   const step = questions[progress.question];
-  const alone = step && step !== questions.at(-1) && { name: "step", expression: step.written, meaning: "" };
-  const slip = alone
-    ? (markWork(given, solve(current.problem, { steps: [alone] }, locale), locale).slip ?? whole.slip)
-    : whole.slip;
+  const alone = step && step !== questions.at(-1) && solveInOneStep(current.problem, step.written);
+  const slip = (alone && markWork(given, alone, locale).slip) || whole.slip;
   const correct = whole.verdict === "correct";
   await recordAnswer(current, {
     key: turn,

@@ -1,7 +1,7 @@
 import type { Locale } from "../../core/locale.js";
 import type { PracticeProblem } from "../../math/practice/problem.js";
 import { countsWholeThings } from "../../math/whole-things.js";
-import { type Reading, type Solution, solve } from "../../math/working.js";
+import { type Reading, type Solution, solveInOneStep } from "../../math/working.js";
 import { answerText, equationText } from "../../math/write-working.js";
 import { REPLY_WORDS } from "./reply-words.js";
 
@@ -63,7 +63,7 @@ function practiceSection(practice: readonly PracticeProblem[], locale: Locale): 
       `${plain(stem)}${topic ? words.general : ""}${hint && `\n   - ${words.hint}${words.colon}${plain(hint)}`}`,
   );
   const keys = practice.map(({ stem, expression, unit }) => {
-    const { steps } = solve(stem, { steps: [{ name: "key", expression, meaning: "", unit }] }, locale);
+    const { steps } = solveInOneStep(stem, expression, unit);
     return steps.map((step) => plain(equationText(step, locale))).join("");
   });
   return paragraphs(`### ${words.practice}`, numbered(problems), `**${words.keys}**`, numbered(keys));
@@ -73,7 +73,7 @@ export function paragraphs(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join("\n\n");
 }
 
-export function numbered(items: readonly string[]): string {
+function numbered(items: readonly string[]): string {
   return items.map((item, index) => `${index + 1}. ${item}`).join("\n");
 }
 

@@ -2,7 +2,7 @@ import Fraction from "fraction.js";
 import type { Locale } from "../../core/locale.js";
 import { interpret } from "../interpreter.js";
 import { wholeTree } from "../whole-tree.js";
-import { type Reading, type Solution, solve } from "../working.js";
+import { type Reading, type Solution, solveInOneStep } from "../working.js";
 import { answerText } from "../write-working.js";
 import { checkAnswer, type Mark, markFor } from "./check-answer.js";
 import { quartersAsCoins } from "./coins.js";
@@ -69,17 +69,12 @@ export function numbersOf(solution: Solution): Fraction[] {
 }
 
 /** A false line, put right, with the slip that explains it. */
-export function falseLine(
-  equation: JudgedEquation,
-  index: number,
-  working: string,
-): { wrongLine: WrongLine; slip?: Slip } {
+function falseLine(equation: JudgedEquation, index: number, working: string): { wrongLine: WrongLine; slip?: Slip } {
   const { start, end, sum, result, claimed } = equation;
   const wrongLine = { number: index + 1, text: working.slice(start, end), mended: result ? `${sum} = ${result}` : "" };
-  const step = { name: "line", expression: sum, meaning: "" };
   return {
     wrongLine,
-    slip: result && !equation.remainder ? diagnose(solve(sum, { steps: [step] }, "en"), claimed) : undefined,
+    slip: result && !equation.remainder ? diagnose(solveInOneStep(sum, sum), claimed) : undefined,
   };
 }
 

@@ -2,7 +2,7 @@ import { html, raw } from "hono/html";
 import { ShufangError } from "../../core/errors.js";
 import { detectLocale, type Locale } from "../../core/locale.js";
 import type { PracticeProblem } from "../practice/problem.js";
-import { solve } from "../working.js";
+import { solveInOneStep } from "../working.js";
 import { answerText, equationText } from "../write-working.js";
 
 export interface Worksheet {
@@ -46,7 +46,7 @@ li .blank::after { width: 55mm; }
 /** The sum behind a key, as an exercise book has it. Empty when the problem has no single expression. */
 function workingOf({ stem, expression }: PracticeProblem, locale: Locale): string {
   try {
-    const [step] = solve(stem, { steps: [{ name: "key", expression, meaning: "" }] }, locale).steps;
+    const [step] = solveInOneStep(stem, expression).steps;
     return step ? equationText(step, locale) : "";
   } catch (error) {
     if (error instanceof ShufangError) return "";

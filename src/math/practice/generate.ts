@@ -21,6 +21,8 @@ export interface StockProblem extends PracticeProblem {
 }
 
 export const MAX_COUNT = 500;
+/** For a child whose grade is not known. */
+export const MIDDLE_GRADE = 3;
 const DRAWS_PER_PROBLEM = 400;
 
 /** `count` different problems from the templates. The same request gives the same set, in either language. */

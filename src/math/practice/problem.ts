@@ -1,6 +1,6 @@
 import { ShufangError } from "../../core/errors.js";
 import { countsWholeThings } from "../whole-things.js";
-import { type Solution, solve } from "../working.js";
+import { type Solution, solveInOneStep } from "../working.js";
 import type { Wording } from "./topic.js";
 
 export interface Draft extends Wording {
@@ -17,7 +17,7 @@ export interface PracticeProblem extends Draft {
 
 /** Adds the key, which the engine computes as it does a solution's answer. */
 export function withKey({ stem, hint, expression, unit }: Draft): PracticeProblem {
-  const { answer, display, remainder } = solve(stem, { steps: [{ name: "key", expression, meaning: "", unit }] }, "en");
+  const { answer, display, remainder } = solveInOneStep(stem, expression, unit);
   // Nobody writes 4.5 dollars.
   const shown = unit === "dollars" && /\.\d$/.test(display) ? `${display}0` : display;
   return { stem, hint, expression, answer, display: shown, ...(remainder && { remainder }), unit };

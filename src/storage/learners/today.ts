@@ -1,5 +1,5 @@
 import type { Locale } from "../../core/locale.js";
-import { generatePractice, nearestGrade } from "../../math/practice/generate.js";
+import { generatePractice, MIDDLE_GRADE, nearestGrade } from "../../math/practice/generate.js";
 import { topicName } from "../../math/practice/topic-names.js";
 import { problemId, type RecordedProblem } from "./attempt.js";
 import { plainText } from "./plain-text.js";
@@ -9,7 +9,6 @@ const MOST_REVIEWS = 5;
 const MOST_TOPICS = 2;
 const PROBLEMS_A_TOPIC = 2;
 const MIXED_PROBLEMS = 4;
-const MIDDLE_GRADE = 3;
 /** Drawn beyond those needed, to stand in for any that the child has met. */
 const SPARES = 10;
 
