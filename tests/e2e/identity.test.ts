@@ -32,6 +32,13 @@ describe("tokens", () => {
     expect(await response.json()).toEqual({ error: { code: "unauthenticated", message: expect.any(String) } });
   });
 
+  it("stops taking a token that it has accepted, once that expires", async () => {
+    const headers = { authorization: `Bearer ${await tokenFor("a", JWT_SECRET, "3s")}` };
+    const statusNow = async () => (await fetch(`${server.url()}/api/me`, { headers })).status;
+    expect(await statusNow()).toBe(200);
+    await expect.poll(statusNow, { timeout: 10_000, interval: 250 }).toBe(401);
+  });
+
   it("takes identity, roles and team from the token", async () => {
     const me = await (
       await server.fetch("/api/me", { user: { sub: "auth0|1", roles: ["admin"], team: "红队" } })

@@ -192,6 +192,29 @@ function runs(server: Server) {
     expect((await client.runs.list(thread)).map(({ status }) => status)).toEqual(["success", ...statuses, "success"]);
   });
 
+  test("runs that arrive together each end in their own way", async () => {
+    const client = server.client();
+    const texts = ["one", "ask", "fail", "two", "three"];
+    const threads = await Promise.all(texts.map(() => newThread(client)));
+    const start = (thread: string | null, text: string) =>
+      client.runs.wait(thread, "steps", say(text)).then(
+        (values) => textsOf(values).at(-1),
+        (error) => error.status ?? "error",
+      );
+    const results = await Promise.all([
+      start(randomUUID(), "nowhere"),
+      start(null, "stateless"),
+      ...texts.map((text, n) => start(threads[n], text)),
+    ]);
+    // The dev server answers 500 for a thread that is missing.
+    expect(results[0]).toBeTypeOf("number");
+    expect(results.slice(1)).toMatchObject({ 0: "echo: stateless", 1: "echo: one", 3: "error", 5: "echo: three" });
+    await eventually(async () => {
+      const statuses = await Promise.all(threads.map(async (thread) => (await client.threads.get(thread)).status));
+      expect(statuses).toEqual(["idle", "interrupted", "error", "idle", "idle"]);
+    });
+  });
+
   test("the multitask strategy reject", async () => {
     const client = server.client();
     const thread = await newThread(client);

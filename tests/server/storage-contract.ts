@@ -108,5 +108,35 @@ export function storageContract(database: () => Database) {
       expect(lease.abandon).toHaveBeenCalledTimes(2);
       expect(await store.search(["fenced"])).toMatchObject([{ key: "kept" }]);
     });
+
+    test("calls made together share a round trip, and each gets its own answer", async () => {
+      const query = vi.fn((text, values) => database().query(text, values));
+      const store = new DurableStore({ query });
+      const keys = Array.from({ length: 40 }, (_, n) => `k${n}`);
+      await Promise.all(keys.map((key) => store.put(["together"], key, { key })));
+      const items = await Promise.all([...keys, "missing", "k0"].map((key) => store.get(["together"], key)));
+      expect(items.map((item) => item?.value.key)).toEqual([...keys, undefined, "k0"]);
+      expect(query).toHaveBeenCalledTimes(2);
+    });
+
+    test("a refused write fails alone, and stops no attempt but its own", async () => {
+      const store = new DurableStore(database());
+      const leaseOf = (state: Lease["state"]) => ({
+        runId: "gone",
+        attempt: 1,
+        state,
+        isParent: false,
+        abandon: vi.fn(),
+      });
+      const leases = [leaseOf("completed"), leaseOf("lost"), leaseOf("completed")];
+      const writes = leases.map((lease, n) => holding({ lease }, () => store.put(["beside"], `k${n}`, {})));
+      expect((await Promise.allSettled(writes)).map(({ status }) => status === "fulfilled")).toEqual([
+        true,
+        false,
+        true,
+      ]);
+      expect(leases.map(({ abandon }) => abandon.mock.calls.length)).toEqual([0, 1, 0]);
+      expect((await store.search(["beside"])).map(({ key }) => key).sort()).toEqual(["k0", "k2"]);
+    });
   });
 }

@@ -114,5 +114,8 @@ BEGIN
   RETURN true;
 END $$`;
 
+// A run's row is written three times. With a large input kept beside it, and not in it, the input is written once.
+const SECOND = "ALTER TABLE shufang.runs SET (toast_tuple_target = 640)";
+
 /** In order. One that has been released never changes: add another. */
-export const MIGRATIONS: readonly string[] = [FIRST];
+export const MIGRATIONS: readonly string[] = [FIRST, SECOND];

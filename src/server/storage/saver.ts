@@ -56,7 +56,11 @@ export class DurableSaver extends PostgresSaver {
     const settings = Object.entries(config.configurable ?? {}).filter(([key]) => graph_id && !NOT_METADATA.test(key));
     const described = { ...Object.fromEntries(settings), ...(run_id && { run_id }), ...config.metadata, ...metadata };
     const blobs = await this._dumpBlobs(thread_id, checkpoint_ns, checkpoint.channel_values, newVersions);
-    const documents = [json(this._dumpCheckpoint(checkpoint)), json(await this._dumpMetadata(described))];
+    const defined = Object.fromEntries(Object.entries(described).filter(([, value]) => value !== undefined));
+    const documents = [
+      json(this._dumpCheckpoint(checkpoint)),
+      json(await this._dumpMetadata(defined as typeof metadata)),
+    ];
     await this.#insert({
       fence: currentFence(),
       checkpoints: [[thread_id, checkpoint_ns, checkpoint.id, parent, ...documents]],
