@@ -94,8 +94,9 @@ export class HistoryLog {
     const namespace = this.namespace(part);
     const items: (Item | null)[] = [];
     if (end - start <= FETCHED_BY_KEY) {
-      const gets = Array.from({ length: end - start }, (_, at): GetOperation => ({ namespace, key: `${start + at}` }));
-      if (gets.length > 0) items.push(...(await this.store.batch(gets)));
+      // A search inside a run gets a Store that has no `batch`, and joins these into one itself.
+      const keys = Array.from({ length: end - start }, (_, at) => String(start + at));
+      items.push(...(await Promise.all(keys.map((key) => this.store.get(namespace, key)))));
     } else {
       // A write would shift the pages.
       await this.locked(async () => {
