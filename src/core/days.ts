@@ -22,6 +22,10 @@ export function calendar(): (moment: Date | string) => Day {
   };
 }
 
+export function today(): Day {
+  return calendar()(new Date());
+}
+
 export function addDays(day: Day, count: number): Day {
   return new Date(Date.parse(day) + count * DAY_MS).toISOString().slice(0, 10);
 }

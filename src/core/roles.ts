@@ -4,7 +4,8 @@ import { hasRole, type User } from "./user.js";
 
 export const COLLECTIONS = ["company", "investment-committee"] as const;
 
-function covers(pattern: string, name: string): boolean {
+/** Whether `name` is `pattern`, or starts as a pattern that ends in `*` does. */
+export function covers(pattern: string, name: string): boolean {
   return pattern.endsWith("*") ? name.startsWith(pattern.slice(0, -1)) : name === pattern;
 }
 
@@ -31,6 +32,11 @@ export function missingRoles(user: User, kind: keyof z.output<typeof grantsSchem
     .filter(([, grants]) => grants?.[kind]?.some((pattern) => covers(pattern, name)))
     .map(([role]) => role);
   return unlocking.some((role) => hasRole(user, role)) ? [] : unlocking;
+}
+
+/** The tools that need a role, as the policy spells them. */
+export function restrictedTools(): string[] {
+  return Object.values(policy().roles).flatMap((grants) => grants?.tools ?? []);
 }
 
 /** The user's roles, with those of the policy spelled out for one who has them all. */

@@ -1,10 +1,16 @@
 import { type AgentMiddleware, createMiddleware } from "langchain";
-import { missingRoles } from "../core/roles.js";
+import { missingRoles, restrictedTools } from "../core/roles.js";
 import { currentRun } from "../core/run.js";
+import { mcpServerConfigs } from "../core/settings/mcp-servers.js";
 import { failedCall } from "./turn.js";
+import { warnOfUnknownRoleTools } from "./unknown-names.js";
 
 /** Refuses a tool that `store/policies/roles.yaml` keeps from the user. A model can call a tool it was never shown. */
 export function rolesMiddleware(): AgentMiddleware {
+  warnOfUnknownRoleTools(
+    restrictedTools(),
+    mcpServerConfigs().map(({ name }) => name),
+  );
   return createMiddleware({
     name: "Roles",
     wrapToolCall(request, handler) {

@@ -1,4 +1,5 @@
 import type { BaseMessage } from "@langchain/core/messages";
+import { LRUCache } from "lru-cache";
 import type { Run } from "../core/run.js";
 import type { FailureKind, ModelFailure } from "../models/failure.js";
 import { isPassing } from "../models/retry.js";
@@ -6,15 +7,10 @@ import { callsThisTurn } from "./turn.js";
 
 const WRONG_SETTING: readonly FailureKind[] = ["key", "address", "model", "credit"];
 /** A run that ends without another call by its main agent leaves its entry behind. */
-const MAX_RUNS = 1_000;
-
-const failures = new Map<string, ModelFailure>();
+const failures = new LRUCache<string, ModelFailure>({ max: 1_000 });
 
 export function noteSubagentFailure({ runId }: Run, failure: ModelFailure): void {
-  if (!runId) return;
-  failures.set(runId, failure);
-  const [oldest] = failures.keys();
-  if (oldest && failures.size > MAX_RUNS) failures.delete(oldest);
+  if (runId) failures.set(runId, failure);
 }
 
 /**

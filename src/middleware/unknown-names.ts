@@ -1,5 +1,6 @@
 import { messageOf } from "../core/errors.js";
 import { logger } from "../core/logger.js";
+import { covers } from "../core/roles.js";
 import type { McpServerConfig } from "../core/settings/mcp-servers.js";
 import { compileGlob, expandBraces, foldedNames } from "../storage/files/glob.js";
 
@@ -76,6 +77,18 @@ export function warnOfUnknownTools(entries: readonly string[], servers: readonly
       !SHIPPED_TOOLS.some((tool) => coversTool(glob, tool)) && !servers.some((name) => mayBeForServer(glob, name)),
     "matches no shipped tool and no MCP server. Unless it is a tool of your own, nothing waits for approval by that name.",
   );
+}
+
+export function warnOfUnknownRoleTools(patterns: readonly string[], servers: readonly string[]): void {
+  for (const pattern of patterns) {
+    if (SHIPPED_TOOLS.some((tool) => covers(pattern, tool)) || servers.some((name) => mayBeForServer(pattern, name))) {
+      continue;
+    }
+    warnOnce(
+      `roles.yaml: "${pattern}" matches no shipped tool and no MCP server. Unless it is a tool of your own, the tool ` +
+        "that was meant is open to every user.",
+    );
+  }
 }
 
 export function warnOfUnknownMcpTools(entries: readonly string[], server: string, tools: readonly string[]): void {

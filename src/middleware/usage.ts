@@ -1,9 +1,10 @@
 import type { AIMessage, BaseMessage } from "@langchain/core/messages";
 import { type AgentMiddleware, createMiddleware } from "langchain";
+import { today } from "../core/days.js";
 import type { Localized } from "../core/locale.js";
 import { currentRun } from "../core/run.js";
 import { usageSettings } from "../core/settings/usage.js";
-import { addUsage, readUsage, today, totalOf } from "../storage/usage/tallies.js";
+import { addUsage, readUsage, totalOf } from "../storage/usage/tallies.js";
 import { conversationTokens, messageTokens } from "./compaction/measure.js";
 import { fixedReply } from "./turn.js";
 

@@ -1,8 +1,9 @@
 import { expect, it, vi } from "vitest";
+import { logger } from "../../src/core/logger.js";
 import * as graphs from "../../src/entries/graphs.js";
 import { buildAgent } from "../../src/middleware/build-agent.js";
 import { middlewareStack } from "../../src/middleware/stack.js";
-import { SHIPPED_AGENTS, SHIPPED_TOOLS } from "../../src/middleware/unknown-names.js";
+import { SHIPPED_AGENTS, SHIPPED_TOOLS, warnOfUnknownRoleTools } from "../../src/middleware/unknown-names.js";
 import { searchToolsTool } from "../../src/tools/search-tools.js";
 
 vi.mock("../../src/middleware/stack.js", { spy: true });
@@ -18,4 +19,10 @@ it("lists exactly the agents and tools that the graphs have", () => {
   );
   expect(new Set(agents)).toEqual(new Set(SHIPPED_AGENTS));
   expect(new Set([...tools, searchToolsTool].map(({ name }) => name))).toEqual(new Set(SHIPPED_TOOLS));
+});
+
+it("warns of a tool in roles.yaml that matches nothing", () => {
+  const warn = vi.spyOn(logger(), "warn").mockImplementation(() => {});
+  warnOfUnknownRoleTools(["execute", "web_*", "crm__delete", "exectue", "Execute"], ["crm"]);
+  expect(warn.mock.calls.map(([message]) => String(message).match(/"(.+?)"/)?.[1])).toEqual(["exectue", "Execute"]);
 });

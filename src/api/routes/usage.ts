@@ -1,6 +1,7 @@
 import { Hono } from "hono";
+import { today } from "../../core/days.js";
 import { usageSettings } from "../../core/settings/usage.js";
-import { readUsage, type Tally, type Tokens, today, totalOf } from "../../storage/usage/tallies.js";
+import { readUsage, type Tally, type Tokens, totalOf } from "../../storage/usage/tallies.js";
 import type { ApiEnv } from "../api-env.js";
 
 /** One row for each combination of `fields` that occurs. */

@@ -1,12 +1,12 @@
 import { AIMessage, type BaseMessage, type ToolCall, ToolMessage } from "@langchain/core/messages";
 import { type AgentMiddleware, createMiddleware } from "langchain";
+import { today } from "../../core/days.js";
 import { ShufangError } from "../../core/errors.js";
 import type { Locale } from "../../core/locale.js";
 import { missingRoles } from "../../core/roles.js";
 import { currentRun, type Run, replyLocale } from "../../core/run.js";
 import { labelFor } from "../../storage/namespaces.js";
 import { recordSources } from "../../storage/sources/sources.js";
-import { today } from "../../storage/usage/tallies.js";
 import { agentFiles } from "../../storage/workspace.js";
 import { alwaysWaits } from "../approval.js";
 import { auditInRun } from "../audit.js";

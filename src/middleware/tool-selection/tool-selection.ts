@@ -1,6 +1,7 @@
 import type { BaseMessage } from "@langchain/core/messages";
 import { type AgentMiddleware, createMiddleware } from "langchain";
 import { LRUCache } from "lru-cache";
+import { covers } from "../../core/roles.js";
 import { currentRun } from "../../core/run.js";
 import { toolSettings } from "../../core/settings/tools.js";
 import { cachedEmbed } from "../../storage/embedding.js";
@@ -25,10 +26,6 @@ const RECENT_SEARCHES = 3;
 
 function isSelectable(tool: object): boolean {
   return (tool as { metadata?: { selectable?: unknown } }).metadata?.selectable === true;
-}
-
-function matches(pattern: string, name: string): boolean {
-  return pattern.endsWith("*") ? name.startsWith(pattern.slice(0, -1)) : name === pattern;
 }
 
 /** All that this turn has called, and the last few of the turns before. */
@@ -93,7 +90,7 @@ export function toolSelectionMiddleware(options: ToolSelectionOptions = {}): Age
       if (selectable.length === 0) return handler(request);
       const settings = toolSettings();
       const { maxTools = settings.SHUFANG_MAX_TOOLS, alwaysInclude = settings.SHUFANG_ALWAYS_INCLUDE_TOOLS } = options;
-      const candidates = selectable.filter(({ name }) => !alwaysInclude.some((pattern) => matches(pattern, name)));
+      const candidates = selectable.filter(({ name }) => !alwaysInclude.some((pattern) => covers(pattern, name)));
       if (candidates.length <= maxTools) return handler(request);
 
       const { messages } = request;

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
-import { calendar } from "../../core/days.js";
+import { today } from "../../core/days.js";
 import type { Account } from "../../core/run.js";
 import { listItems } from "../item-pages.js";
 import { labelFor, systemNamespace } from "../namespaces.js";
@@ -32,8 +32,6 @@ interface OpenTally {
  * lock, and a day's total takes a few items to read. A tally that drops out of here is followed by a new item.
  */
 const openTallies = new LRUCache<string, OpenTally>({ max: 10_000 });
-
-export const today = (): string => calendar()(new Date());
 
 function usageNamespace({ user }: Account, ...day: string[]): string[] {
   return systemNamespace("usage", labelFor(user.id), ...day);
