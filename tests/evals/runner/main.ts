@@ -8,6 +8,7 @@ import { logger } from "../../../src/core/logger.js";
 import { checkSettings } from "../../../src/core/settings/check-settings.js";
 import { chatModel } from "../../../src/models/chat-model.js";
 import { mainEndpoint } from "../../../src/models/providers.js";
+import { comparePrompts, promptCases } from "../prompts/prompt-cases.js";
 import { scenarioCases } from "../scenarios/scenario-cases.js";
 import { ARM_NAMES, tutorCases } from "../tutor/arms.js";
 import { sampleProblems } from "../tutor/problems.js";
@@ -17,7 +18,7 @@ import { scriptCase, scriptNames } from "./scripts.js";
 
 /** Standard output is for the JSON alone. */
 const screen = new Console(process.stderr);
-const MODEL_SUITES = ["scenarios", "tutor"];
+const MODEL_SUITES = ["scenarios", "prompts", "tutor"];
 const SUITES = [...MODEL_SUITES, ...scriptNames()];
 
 function positive(text: string): number {
@@ -42,6 +43,7 @@ const data: string | undefined = options.data && resolve(options.data);
 function casesOf(suite: string): Case[] {
   if (!SUITES.includes(suite)) throw new Error(`There is no suite "${suite}". Choose from ${SUITES.join(", ")}.`);
   if (suite === "scenarios") return scenarioCases();
+  if (suite === "prompts") return promptCases();
   if (!data) throw new Error(`The suite "${suite}" needs --data DIR. See docs/evals.md.`);
   return suite === "tutor"
     ? tutorCases(sampleProblems(data, options.problems), options.arms)
@@ -69,7 +71,9 @@ async function main() {
   for (const { id, transcript } of scripts) screen.log([`\n${id}`, ...transcript].join("\n"));
   const summary = summarize(results);
   screen.table(summary);
-  console.log(JSON.stringify({ v: 1, model, summary, results }, null, 2));
+  const paired = suites.includes("prompts") ? comparePrompts(results) : undefined;
+  if (paired) screen.table({ "right first call": paired });
+  console.log(JSON.stringify({ v: 1, model, summary, paired, results }, null, 2));
   // A wrong answer is a measurement. An outage, or a script under its floor, is a failure.
   const failed = results.some(({ status }) => status === "error") || scripts.some(({ status }) => status !== "passed");
   process.exitCode = failed ? 1 : 0;
