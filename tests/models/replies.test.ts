@@ -31,6 +31,12 @@ describe.each(Object.entries(PATHS))("parsed as %s", (path, preference) => {
     ["plain JSON for a stream", whole({ tool_calls: [{ function: { name: "write", arguments: A } }] }), ONE],
     ["Qwen's text form", spelled(`<tool_call>\n{"name": "write", "arguments": ${A}}\n</tool_call>`), ONE],
     [
+      "SmolLM2's text form, a list",
+      spelled(`<tool_call>[\n{"name": "write", "arguments": ${A}}, {"name": "write", "arguments": ${B}}]</tool_call>`),
+      TWO,
+    ],
+    ["an empty list", spelled("<tool_call>[]</tool_call>"), []],
+    [
       "Qwen Coder's text form",
       spelled(
         "<tool_call>\n<function=write>\n<parameter=text>\n12\n</parameter>\n<parameter=copies>\n2\n</parameter>\n</function>\n</tool_call>",
@@ -58,6 +64,7 @@ describe.each(Object.entries(PATHS))("parsed as %s", (path, preference) => {
     ["half the JSON and `stop`", stream(opening('{"text":"ha')), "valid JSON"],
     ["a bad call beside a good one", stream(opening(A), opening("{text:b}", { index: 1, id: "y" })), "valid JSON"],
     ["half a written call", spelled('<tool_call>{"name": "write", "arguments": {"text": "ha'), "valid JSON"],
+    ["half a written list", spelled(`<tool_call>[{"name": "write", "arguments": ${A}}, {"na`), "valid JSON"],
   ])("tells the model of %s, and passes no part of it on", async (_fault, wire, told) => {
     model.replies(wire, call("write", { text: "whole" }));
     expect((await hi()).calls).toEqual([{ text: "whole" }]);

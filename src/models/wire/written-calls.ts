@@ -8,38 +8,40 @@ export type OfferedTools = ReadonlyMap<string, JsonSchema>;
 
 /**
  * Tool calls that a server left in the text, because it has no parser for the model's template: JSON (Qwen, Hermes),
- * `<function=…>` (Qwen Coder) or `<arg_key>` (GLM). Returns them, and the text around them.
+ * a JSON list (SmolLM2), `<function=…>` (Qwen Coder) or `<arg_key>` (GLM). Returns them, and the text around them.
  */
 export function writtenCalls(written: string, tools: OfferedTools): { text: string; calls: RawCall[] } {
   const calls: RawCall[] = [];
   const text = written.replace(/<tool_call>(.*?)(<\/tool_call>|$)/gs, (whole, inside: string, end: string) => {
-    const call = inside.trimStart().startsWith("{") ? jsonCall(inside) : taggedCall(inside, end !== "", tools);
-    if (call) calls.push(call);
-    return call ? "" : whole;
+    const found = /^\s*(\{|\[\s*[{\]])/.test(inside) ? jsonCalls(inside) : taggedCall(inside, end !== "", tools);
+    calls.push(...(found ?? []));
+    return found ? "" : whole;
   });
-  return { text: calls.length > 0 ? text.trim() : text, calls };
+  return { text: text === written ? text : text.trim(), calls };
 }
 
-function jsonCall(json: string): RawCall {
+function jsonCalls(json: string): RawCall[] {
   try {
-    const { name, arguments: args, parameters } = JSON.parse(withLiteralBackslashes(json));
-    return { name: typeof name === "string" ? name : "", args: JSON.stringify(args ?? parameters ?? {}) };
+    return [JSON.parse(withLiteralBackslashes(json))].flat().map(({ name, arguments: args, parameters }) => ({
+      name: typeof name === "string" ? name : "",
+      args: JSON.stringify(args ?? parameters ?? {}),
+    }));
   } catch {
-    return { name: /"name"\s*:\s*"([\w-]+)"/.exec(json)?.[1] ?? "", args: json };
+    return [{ name: /"name"\s*:\s*"([\w-]+)"/.exec(json)?.[1] ?? "", args: json }];
   }
 }
 
-function taggedCall(inside: string, isClosed: boolean, tools: OfferedTools): RawCall | undefined {
+function taggedCall(inside: string, isClosed: boolean, tools: OfferedTools): [RawCall] | undefined {
   const name = /^\s*(?:<function=([\w-]+)>|([\w-]+)\s*(?:<arg_key>|$))/.exec(inside)?.slice(1).find(Boolean);
   if (!name) return undefined;
   const pairs = [
     ...inside.matchAll(/<parameter=([^>]+)>\n?(.*?)\n?<\/parameter>/gs),
     ...inside.matchAll(/<arg_key>([^<]+)<\/arg_key>\s*<arg_value>(.*?)<\/arg_value>/gs),
   ];
-  if (!isClosed || pairs.length !== inside.split(/<parameter=|<arg_key>/).length - 1) return { name, args: inside };
+  if (!isClosed || pairs.length !== inside.split(/<parameter=|<arg_key>/).length - 1) return [{ name, args: inside }];
   const properties = tools.get(name)?.properties as Record<string, JsonSchema> | undefined;
   const args = pairs.map(([, key = "", value = ""]) => [key, typed(value, properties?.[key])]);
-  return { name, args: JSON.stringify(Object.fromEntries(args)) };
+  return [{ name, args: JSON.stringify(Object.fromEntries(args)) }];
 }
 
 /** These forms quote nothing, so only the schema tells the text "12" from the number. */
