@@ -76,23 +76,14 @@ export function withoutPlaceholders(value: unknown, schema: JsonSchema): unknown
   };
   const clean = (part: unknown, schemas: (JsonSchema | undefined)[]): unknown => {
     const shapes = schemas.flatMap(alternatives);
-    if (Array.isArray(part))
-      return part.map((item) =>
-        clean(
-          item,
-          shapes.map(({ items }) => items),
-        ),
-      );
+    const itemSchemas = shapes.map(({ items }) => items);
+    if (Array.isArray(part)) return part.map((item) => clean(item, itemSchemas));
     if (typeof part !== "object" || part === null) return part;
+    const schemasOf = (name: string): (JsonSchema | undefined)[] => shapes.map(({ properties }) => properties?.[name]);
     const isOptional = (name: string): boolean =>
       shapes.some(({ properties, required }) => properties?.[name] && !required?.includes(name));
     const kept = Object.entries(part).filter(([name, field]) => field !== null || !isOptional(name));
-    return mapValues(Object.fromEntries(kept), (field, name) =>
-      clean(
-        field,
-        shapes.map(({ properties }) => properties?.[name]),
-      ),
-    );
+    return Object.fromEntries(kept.map(([name, field]) => [name, clean(field, schemasOf(name))]));
   };
   return clean(value, [schema]);
 }
