@@ -35,9 +35,10 @@ export function fallbackEndpoint(): Endpoint | undefined {
   const { MODEL_FALLBACK: model, MODEL_FALLBACK_BASE_URL: baseUrl, MODEL_FALLBACK_API_KEY: apiKey } = settings;
   const main = mainEndpoint(settings);
   if (!model || !main) return undefined;
-  if (!baseUrl) return { ...withModel(main, model, "MODEL_FALLBACK"), apiKey: apiKey ?? main.apiKey };
   const names = { model: "MODEL_FALLBACK", baseUrl: "MODEL_FALLBACK_BASE_URL", apiKey: "MODEL_FALLBACK_API_KEY" };
-  return { wire: "openai", model, baseUrl, apiKey, settings: names };
+  if (baseUrl) return { wire: "openai", model, baseUrl, apiKey, settings: names };
+  if (!apiKey) return withModel(main, model, names.model);
+  return { ...main, model, apiKey, settings: { ...names, baseUrl: main.settings.baseUrl } };
 }
 
 function withModel(endpoint: Endpoint, model: string, setting: string): Endpoint {

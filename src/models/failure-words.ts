@@ -34,8 +34,8 @@ export const FAILURE_WORDS = {
     en: `The model service at ${baseUrl} keeps failing: try again later, or name a second model in MODEL_FALLBACK.`,
   }),
   stalled: () => ({
-    zh: "模型服务太久没有响应：请再试一次；如果模型本来就慢，请调大 MODEL_TIMEOUT_SECONDS。",
-    en: "The model service stopped responding: try again, or raise MODEL_TIMEOUT_SECONDS if the model is a slow one.",
+    zh: "模型服务太久没有响应：请再试一次；如果模型本来就慢，请调大 MODEL_TIMEOUT_SECONDS（最多 300）。",
+    en: "The model service stopped responding: try again, or raise MODEL_TIMEOUT_SECONDS (up to 300) if the model is a slow one.",
   }),
   overflow: (_names, _model, detail) => ({
     zh: `内容超出了模型一次能读的长度（${detail}）：请把消息缩短，或者把 MODEL_CONTEXT_WINDOW 设为模型实际的窗口大小。`,

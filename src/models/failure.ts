@@ -6,6 +6,7 @@ import type { Endpoint } from "./providers.js";
 export type FailureKind = keyof typeof FAILURE_WORDS;
 
 const MAX_DETAIL_LENGTH = 300;
+const SHORT_KEY_LENGTH = 8;
 
 /** A model call that gave no usable reply. It has no `cause`, since a provider's own error may quote the key. */
 export class ModelFailure extends ShufangError {
@@ -20,13 +21,21 @@ export class ModelFailure extends ShufangError {
     said = "",
     readonly retryAfterMs?: number,
   ) {
-    const safe = (apiKey ? said.replaceAll(apiKey, "[key]") : said).replace(/\bsk-[\w*-]{6,}/g, "[key]");
+    const safe = (apiKey ? withoutKey(said, apiKey) : said).replace(/\bsk-[\w*-]{6,}/g, "[key]");
     const detail = kind === "local" ? safe : safe.replace(/\s+/g, " ").trim().slice(0, MAX_DETAIL_LENGTH);
     const words = FAILURE_WORDS[kind](settings, model, detail);
     super("unavailable", words.en);
     this.words = words;
     this.detail = detail;
   }
+}
+
+/** A server that needs no key is often given one such as "x", which is also a part of other words. */
+function withoutKey(said: string, key: string): string {
+  return said.replaceAll(key, (_key, at: number) => {
+    const isInWord = /\w/.test(said.charAt(at - 1) + said.charAt(at + key.length));
+    return isInWord && key.length < SHORT_KEY_LENGTH ? key : "[key]";
+  });
 }
 
 /** Providers disagree on statuses, so the wording comes first. It is matched against the whole body, codes included. */
@@ -69,18 +78,16 @@ function messageIn(body: string): string {
   }
 }
 
+/** `Retry-After` holds seconds or a date. */
+function millisecondsUntil(retryAfter?: string | null): number | undefined {
+  if (!retryAfter) return undefined;
+  return [Number(retryAfter) * 1_000, Date.parse(retryAfter) - Date.now()].find((wait) => !Number.isNaN(wait));
+}
+
 /** What an error response means. */
 export function failureOf(endpoint: Endpoint, status: number, body: string, headers?: Headers): ModelFailure {
   const kind = kindOf(status, body);
   const isLocal = endpoint.fetch !== undefined && kind !== "overflow" && kind !== "vision";
-  const after = headers?.get("retry-after") || undefined;
-  const waitMs = after === undefined ? Number.NaN : Number(after) * 1_000;
-  const retryAfterMs = Number.isNaN(waitMs) ? Date.parse(after ?? "") - Date.now() : waitMs;
   const said = messageIn(body) || `HTTP ${status}`;
-  return new ModelFailure(
-    isLocal ? "local" : kind,
-    endpoint,
-    said,
-    Number.isNaN(retryAfterMs) ? undefined : retryAfterMs,
-  );
+  return new ModelFailure(isLocal ? "local" : kind, endpoint, said, millisecondsUntil(headers?.get("retry-after")));
 }

@@ -1,6 +1,7 @@
 import { inspect } from "node:util";
 import { expect, it, vi } from "vitest";
 import { chatModel } from "../../src/models/chat-model.js";
+import { fallbackEndpoint } from "../../src/models/endpoints.js";
 import { ScriptedModel } from "../support/scripted-model.js";
 import { ask, delta, PATHS, refusal, setEnv, useEndpoint } from "./fixtures.js";
 
@@ -30,6 +31,12 @@ it.each([
   expect(model.requests).toHaveLength(requests);
 });
 
+it("leaves whole the words that a short key is a part of", async () => {
+  setEnv({ OPENAI_API_KEY: "x" });
+  model.replies(refusal(400, { message: "max_tokens exceeds the maximum for Bearer x" }));
+  await expect(ask()).rejects.toThrow("(max_tokens exceeds the maximum for Bearer [key])");
+});
+
 it("shows no key when the model is logged", () => {
   expect(inspect(chatModel("main", {}), { depth: 10 })).not.toContain("test-key");
 });
@@ -50,6 +57,13 @@ it("names the timeout when the endpoint stays silent", async () => {
   setEnv({ MODEL_TIMEOUT_SECONDS: "0.2" });
   model.script(() => ({ wire: [": keep-alive\n\n"], end: "stall" }));
   await expect(ask()).rejects.toThrow("MODEL_TIMEOUT_SECONDS");
+});
+
+it.each(["UND_ERR_HEADERS_TIMEOUT", "UND_ERR_BODY_TIMEOUT"])("takes Node's own %s for a stall", async (code) => {
+  const fetch = vi.spyOn(globalThis, "fetch").mockRejectedValue(new TypeError("fetch failed", { cause: { code } }));
+  const error = await ask().catch((thrown) => thrown);
+  fetch.mockRestore();
+  expect(error).toMatchObject({ kind: "stalled" });
 });
 
 it.each([
@@ -75,6 +89,14 @@ it("hands a summary to the fallback, which gets neither the main key nor the ext
     ["Bearer test-key", true],
     ["Bearer none", false],
   ]);
+});
+
+it("names the fallback's own key, also at the main address", () => {
+  setEnv({ MODEL_FALLBACK: "spare", MODEL_FALLBACK_API_KEY: "spare-key" });
+  expect(fallbackEndpoint()).toMatchObject({
+    apiKey: "spare-key",
+    settings: { model: "MODEL_FALLBACK", baseUrl: "OPENAI_BASE_URL", apiKey: "MODEL_FALLBACK_API_KEY" },
+  });
 });
 
 it("reports the first model's fault when the fallback fails too", async () => {

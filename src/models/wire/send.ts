@@ -28,11 +28,18 @@ export async function* send(endpoint: Endpoint, url: string, init: RequestInit):
   } catch (error) {
     if (error instanceof ModelFailure || init.signal?.aborted) throw error;
     if (endpoint.fetch) throw new ModelFailure("local", endpoint, messageOf(error));
-    throw new ModelFailure(stop.signal.aborted ? "stalled" : response ? "unavailable" : "unreachable", endpoint);
+    if (stop.signal.aborted || isNodeTimeout(error)) throw new ModelFailure("stalled", endpoint);
+    throw new ModelFailure(response ? "unavailable" : "unreachable", endpoint);
   } finally {
     clearTimeout(idle);
     stop.abort();
   }
+}
+
+/** Node's `fetch` gives up after 300 silent seconds, however long MODEL_TIMEOUT_SECONDS is. */
+function isNodeTimeout(error: unknown): boolean {
+  const code = (error as { cause?: { code?: string } }).cause?.code;
+  return code === "UND_ERR_HEADERS_TIMEOUT" || code === "UND_ERR_BODY_TIMEOUT";
 }
 
 /** The content type is not trusted: gateways answer a streaming request with plain JSON, and mislabel streams. */
