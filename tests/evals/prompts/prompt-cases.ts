@@ -6,30 +6,30 @@ import { isRightCall, REQUESTS } from "./requests.js";
 
 const ARMS = ["lean", "stock"] as const;
 
-/** Arm by arm, so that the endpoint's prefix cache holds each prompt while it is needed. */
+/**
+ * Arm by arm, so that the endpoint's prefix cache holds each prompt while it is needed. The kinds take turns, so that a
+ * run that is stopped has covered them evenly.
+ */
 export function promptCases(): Case[] {
   let prompts: ReturnType<typeof bothPrompts> | undefined;
+  const requests = Object.entries(REQUESTS)
+    .flatMap(([kind, rows]) => rows.map(([text, right], index) => ({ kind, number: index + 1, text, right })))
+    .sort((a, b) => a.number - b.number);
   return ARMS.flatMap((arm) =>
-    Object.entries(REQUESTS).flatMap(([kind, requests]) =>
-      requests.map(([request, right], index) => ({
-        id: `prompts/${arm}/${kind}/${index + 1}`,
-        groups: [`prompts ${arm}`, `prompts ${arm} ${kind}`],
-        async run(meter) {
-          prompts ??= bothPrompts();
-          const { system, tools } = (await prompts)[arm];
-          const reply = await chatModel("main", {})
-            .bindTools?.(tools)
-            .invoke([new SystemMessage(system), new HumanMessage(request)], { callbacks: [meter] });
-          const [call] = reply?.tool_calls ?? [];
-          const made = call ? `${call.name}(${JSON.stringify(call.args)})` : "no tool";
-          const fault = `expected ${right[0]?.[0] ?? "no tool"}, got ${made}`;
-          return {
-            faults: isRightCall(call, right) ? [] : [fault],
-            transcript: [`> ${request}`, made, reply?.text ?? ""],
-          };
-        },
-      })),
-    ),
+    requests.map(({ kind, number, text, right }) => ({
+      id: `prompts/${arm}/${kind}/${number}`,
+      groups: [`prompts ${arm}`, `prompts ${arm} ${kind}`],
+      async run(meter) {
+        prompts ??= bothPrompts();
+        const { system, tools } = (await prompts)[arm];
+        const model = chatModel("main", {}).bindTools?.(tools);
+        const reply = await model?.invoke([new SystemMessage(system), new HumanMessage(text)], { callbacks: [meter] });
+        const [call] = reply?.tool_calls ?? [];
+        const made = call ? `${call.name}(${JSON.stringify(call.args)})` : "no tool";
+        const faults = isRightCall(call, right) ? [] : [`expected ${right[0]?.[0] ?? "no tool"}, got ${made}`];
+        return { faults, transcript: [`> ${text}`, made, reply?.text ?? ""] };
+      },
+    })),
   );
 }
 

@@ -16,14 +16,22 @@ export interface Prompt {
   tools: ToolDefinition[];
 }
 
+type AnthropicTool = { name: string; description: string; input_schema: Record<string, unknown> };
+
+function inOpenAiForm(tool: ToolDefinition | AnthropicTool): ToolDefinition {
+  if ("function" in tool) return tool;
+  const { name, description, input_schema: parameters } = tool;
+  return { type: "function", function: { name, description, parameters } };
+}
+
 /** Keeps a run's first request, and ends the run before it is sent. */
 class Interceptor extends Meter {
   override readonly raiseError = true;
   prompt?: Prompt;
 
   override handleChatModelStart(_model: unknown, [messages]: BaseMessage[][], _id: string, _parent?: string, extra?) {
-    this.prompt ??= { system: messages?.[0]?.text ?? "", tools: extra.invocation_params.tools };
-    throw new Error("Intercepted");
+    this.prompt ??= { system: messages?.[0]?.text ?? "", tools: extra.invocation_params.tools.map(inOpenAiForm) };
+    throw new Error("No fault: the prompt is kept for the eval, and is not sent.");
   }
 }
 
@@ -38,7 +46,7 @@ export async function bothPrompts(): Promise<{ lean: Prompt; stock: Prompt }> {
       if (!interceptor.prompt) throw error;
     });
   const lean = interceptor.prompt;
-  if (!lean?.tools[0]?.function) throw new Error('The suite "prompts" needs an OpenAI-compatible model.');
+  if (!lean) throw new Error("memory_assistant answered without a model call.");
   return { lean, stock: await stockPrompt(lean, home) };
 }
 

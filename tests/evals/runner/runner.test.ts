@@ -5,9 +5,10 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, expect, it, vi } from "vitest";
 import { supervisorScript } from "../../baseline/supervisor-script.js";
-import { ScriptedModel } from "../../support/scripted-model.js";
+import { call, ScriptedModel } from "../../support/scripted-model.js";
 import { cleanEnv, PROJECT_ROOT } from "../../support/server-process.js";
 import { submit, tutorScript } from "../../support/tutor-script.js";
+import { comparePrompts, promptCases, signTest } from "../prompts/prompt-cases.js";
 import { tutorCases } from "../tutor/arms.js";
 import { sampleProblems } from "../tutor/problems.js";
 import { runCases } from "./run-cases.js";
@@ -60,6 +61,25 @@ it("compares the three tutors from the command line, with progress and JSON", as
   const sent = model.requests.slice(1).reduce((sum, { text }) => sum + Math.ceil(text.length / 4), 0);
   expect(results.reduce((sum, { inputTokens }) => sum + inputTokens, 0)).toBe(sent);
   expect(stderr).toMatch(/\[1\/6\] tutor\/alone\/zh\/\S+ failed in .*expected 12, got 7/);
+});
+
+it("asks with the lean and the stock prose over the same tools, and pairs the verdicts", async () => {
+  const cases = promptCases().filter(({ id }) => /(list\/[12]|chat\/1)$/.test(id));
+  const list = (path: string) => call("ls", { path });
+  model.replies(list("/photos/"), "Hello.", list("/school"), list("/"), "Hello.", list("/school"));
+  const results = await runCases(cases, join(folder, "prompts.jsonl"), () => {});
+  expect(comparePrompts(results)).toEqual({ both: 1, leanOnly: 1, stockOnly: 0, neither: 1, p: 1 });
+
+  const [lean, stock] = [model.requests[0], model.requests[3]];
+  for (const { system } of [lean, stock]) expect(system).toMatch(/^You are Shufang.*refund-policy.*lives in Leeds/s);
+  expect(stock.system.length).toBeGreaterThan(3 * lean.system.length);
+  expect(stock.body.tools).not.toEqual(lean.body.tools);
+  const shapes = ({ body }) => JSON.stringify(body.tools, (key, value) => (key === "description" ? undefined : value));
+  expect(shapes(stock)).toBe(shapes(lean));
+});
+
+it("gives the sign test's exact two-sided p", () => {
+  expect([signTest(0, 0), signTest(3, 3), signTest(0, 5), signTest(8, 2)]).toEqual([1, 1, 2 / 32, 112 / 1024]);
 });
 
 it("does not take a call that was retried for an outage", async () => {
