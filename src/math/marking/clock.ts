@@ -10,8 +10,8 @@ const MORNING = /(?<![a-z])a\.?m\b|morning|上午|早上|早晨|凌晨/;
 const LATER = /(?<![a-z])p\.?m\b|afternoon|evening|night|下午|晚上|傍晚|中午/;
 const NIGHT = /night|晚上|夜/;
 /** What may follow an hour that has no minutes. "5 km in the morning" and 下午5个 are amounts. */
-const AFTER_AN_HOUR = /\d ?(?:[:时]|[ap]\.?m\b|o'? ?clock|in the |at night|noon|[.。!]*$)/;
-const NEAR_A_TIME = /\b(?:before|after)\b|[时分半\d][之以]?[前后多]/;
+const AFTER_AN_HOUR = /\d ?(?:[:时]|[ap][. ]?m\b|o'? ?clock|in the |this |(?:at |to|mid)night|noon|[.。!]*$)/;
+const NEAR_A_TIME = /\b(?:before|after) \d|[时分半\d][之以]?[前后多]/;
 const NAMED_MINUTES: Readonly<Record<string, number>> = { half: 30, "1/4": 15, 半: 30, "1刻": 15, "3刻": 45 };
 
 /** Whether the text can only be a time of day. `3:30` alone may be a ratio. */

@@ -44,7 +44,7 @@ const WORDS = `\\b${WORD}(?:(?:[ -]|(?<=hundred|thousand|illion),? ${AND})${WORD
 const NUMERAL = new RegExp(`(?:\\b(?:a|\\d+(?:\\.\\d+)?) (?=${SCALE}))?${WORDS}`, "g");
 const FRACTION = new RegExp(`\\b(\\d+|an?)[ -]${PART}`, "g");
 const HALF_A_SCALE = new RegExp(`\\b(?:half an?|a half) (?=${SCALE})`, "g");
-/** The second group is absent unless a part of a scale follows: "two point 5 million", "one and 0.5 million". */
+/** "two point 5 million", "one and 0.5 million". The part is optional, so that a long numeral is passed over once. */
 const WHOLE_AND_PART = new RegExp(`(\\b\\d+|${WORDS})(?: (?:point |and 0\\.)(\\d+) (?=${SCALE}))?`, "g");
 
 function wholeOf(words: readonly string[]): Fraction | undefined {
@@ -79,6 +79,7 @@ export function englishInDigits(text: string): string {
       /\ban? (?=[a-z]+ and a half\b)|(?<=^|, |and |is |'s )an? (?=(?:dollar|dime|nickel|penny|quarter coin)\b)/g,
       "1 ",
     )
+    .replace(/ (dozen|[mb]illion) and a half\b/g, " and a half $1")
     .replace(HALF_A_SCALE, "0.5 ")
     .replace(
       DECIMAL_PLACES,

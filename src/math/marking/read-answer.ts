@@ -20,7 +20,7 @@ const DOUBT =
   /[不没非或几]|还是|大于|小于|多于|少于|超过|以[上下内]|\d ?[多来](?!少)|\d ?[打兆]|\d ?个? ?[百千万亿半][ .。]*$|的(?:平方|立方|倒数|倍数|因数|相反数)|根号|循环|n't\b|\b(?:not|no|never|nor|or|between|except|twice|double|triple|root|recurring|repeating|something|plus|minus|tens|hundreds|thousands|millions|dozens|trillions?|bn|lakhs?|crores?|a bit|\w+(?:teen|tie|illion)ths?)\b|\b(?:than|over|under|above|below|almost|nearly) [$£€]?\d|\d (?:squared|cubed)|\d (?:grand|score|gross)\W*$|\dish\b/;
 const DATE =
   /\b(?:jan|febr)uary\b|\b(?:march|april|june|july|august|(?:sept|nov|dec)ember|october)\b|\bmay \d|\d(?:st|nd|rd|th)? (?:of )?may\b|(?:星期|周|礼拜)\d|\d月\d/;
-const STRAY_SIGN = /[#<>≠≤≥±~√π^+×÷*…‰\\|\p{N}\p{M}]|\/ ?[xy]\b|(?<![a-z] ?)-(?! ?[a-z])/u;
+const STRAY_SIGN = /[#<>≠≤≥±~√π^+×÷*…‰\\|\p{N}\p{Mn}]|\/ ?[xy]\b|(?<![a-z] ?)-(?! ?[a-z])/u;
 /** The last equation is still to be solved: 2x=5 does not say that the answer is 5. */
 const UNSOLVED = /(?:\d[xy]|[-+×÷*/] ?[xy]|(?<![a-z])[xy] ?[-+×÷*/] ?[\d.]+)\)? ?=[^=]*$/;
 const CONCLUSION = /^.*(?:答案?[:是为]|\banswer(?: is|:))/s;

@@ -41,7 +41,8 @@ const CORRECT = pairs(`
   100 200 → 100; 200 ¦ 100,200 → 100; 200 ¦ 100，200 → 100; 200 ¦ 1 000, 2 500 → 1000; 2500 ¦ 2 1/2, 1,200 → 2.5; 1200
   1/2万 → 5000 ¦ 35000元 → 7/2 万元 ¦ 1 1/2 dozen → 18 ¦ half a million → 500000 ¦ two and a half dozen → 30 ¦ half a dozen → 6
   twenty point five million → 20500000 ¦ one hundred and three quarters → 100.75 ¦ 万分之一 → 0.0001 ¦ 1¹⁄₂ → 1.5
-  33 1/3% → 100/3% ¦ 20 third graders → 20 students ¦ 5 T-shirts → 5 shirts ¦ 5个月饼 → 5 个 ¦ 3尺 → 1 米 ¦ 9张 → 9 枚`);
+  33 1/3% → 100/3% ¦ 20 third graders → 20 students ¦ 5 T-shirts → 5 shirts ¦ 5个月饼 → 5 个 ¦ 3尺 → 1 米 ¦ 9张 → 9 枚
+  7 tonight → 7:00 pm ¦ 12 midnight → 12:00 am ¦ 3:30 after lunch → 3:30 pm ¦ a dozen and a half → 18 ¦ 5m-long → 5 m ¦ 5\ufe0f\u20e3 → 5`);
 
 const INCORRECT = pairs(`
   一万二 → 10002 ¦ 4万 → 4 ¦ 4 dozen → 4 ¦ 八折 → 8 ¦ 5元 → $5 ¦ 19米 → 19 本 ¦ 3 cm² → 3 cm³ ¦ 1小时30分 → 1.3 小时
