@@ -10,7 +10,7 @@ import { serverClient } from "./loopback.js";
 
 export interface ApiEnv {
   Variables: {
-    /** Set by the LangGraph server. */
+    /** Set by the LangGraph server, or by `splitHostEntry` where it does not. */
     auth?: { user: Caller };
     /** Set by the durable server. Other hosts let routes reach the Store only through the API. */
     store?: BaseStore;

@@ -20,6 +20,7 @@ import { skillRoutes } from "./routes/skills.js";
 import { statusRoutes } from "./routes/status.js";
 import { usageRoutes } from "./routes/usage.js";
 import { worksheetRoutes } from "./routes/worksheets.js";
+import { splitHostEntry, splitHostRelays } from "./split-host.js";
 import { stockRoutes } from "./stock-routes.js";
 import { threadDataRoutes } from "./thread-data.js";
 
@@ -30,6 +31,7 @@ export const app = new Hono<ApiEnv>()
     logger().error({ error: describeError(error), route: c.req.routePath }, "route failed");
     return c.json(errorBody({ code: "internal", message: "The server failed. Its log has the cause." }), 500);
   })
+  .route("/", splitHostEntry)
   .route("/", stockRoutes)
   .route("/", pageRoutes())
   .route("/", threadDataRoutes)
@@ -49,6 +51,7 @@ export const app = new Hono<ApiEnv>()
   .route("/api", knowledgeRoutes)
   .route("/api", skillRoutes)
   .route("/", memoryRoutes)
+  .route("/", splitHostRelays)
   .all("/api/*", () => {
     throw new ShufangError("not_found", "There is no such route.");
   });

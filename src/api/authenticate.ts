@@ -1,6 +1,7 @@
 import { delegatedUser } from "../core/delegation.js";
 import { ShufangError } from "../core/errors.js";
-import { isMultiUser } from "../core/settings/auth.js";
+import { isSplitHost } from "../core/loopback-client.js";
+import { isMultiUser, splitHostSettings } from "../core/settings/auth.js";
 import { LOCAL_USER, type User } from "../core/user.js";
 import { isServerCredential } from "./loopback.js";
 import { userFromBearer } from "./token.js";
@@ -38,12 +39,18 @@ export async function userOf(request: Request): Promise<User> {
   return isMultiUser() ? userFromBearer(request.headers.get("authorization")) : localUser(request);
 }
 
+export function isServedPath(path: string): boolean {
+  return SERVED_PATH.test(path);
+}
+
 export async function authenticate(request: Request): Promise<Caller> {
   const { pathname } = new URL(request.url);
   if (PUBLIC_PATH.test(pathname) && ["GET", "HEAD"].includes(request.method)) {
     return { kind: "anonymous", identity: "anonymous", permissions: [] };
   }
-  if (!SERVED_PATH.test(pathname)) throw new ShufangError("not_found", "There is no such route.");
+  if (!isServedPath(pathname)) throw new ShufangError("not_found", "There is no such route.");
+  // Nobody is let in while one of them is missing.
+  if (isSplitHost()) splitHostSettings();
   if (isServerCredential(request.headers.get("authorization")))
     return { kind: "server", identity: "server", permissions: [] };
   const { id, roles, team } = delegatedUser(request.headers.get("authorization")) ?? (await userOf(request));

@@ -2,6 +2,7 @@ import type { Assistant } from "@langchain/langgraph-sdk";
 import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { z } from "zod";
 import { ShufangError } from "../core/errors.js";
+import { isSplitHost } from "../core/loopback-client.js";
 import { userNamespace } from "../storage/namespaces.js";
 import { type ApiEnv, jsonBody } from "./api-env.js";
 import { limitBody } from "./body-limit.js";
@@ -16,9 +17,14 @@ function forward(c: Context, body: unknown, path: string = c.req.path): Promise<
 
 /** The stock event routes keep a deleted thread's events in memory, so there its id stays with its first owner. */
 const firstOwners = new Map<string, string | undefined>();
+/** LangChain's production server runs for months, and its event routes check the owner themselves. */
+const MAX_OWNERS_ON_SPLIT_HOST = 50_000;
 
 function isFirstOwner(threadId: string, identity: string | undefined): boolean {
   if (!firstOwners.has(threadId)) firstOwners.set(threadId, identity);
+  if (isSplitHost() && firstOwners.size > MAX_OWNERS_ON_SPLIT_HOST) {
+    firstOwners.delete(firstOwners.keys().next().value ?? "");
+  }
   return firstOwners.get(threadId) === identity;
 }
 

@@ -1,17 +1,38 @@
 import { Client } from "@langchain/langgraph-sdk";
+import { splitHostSettings } from "./settings/auth.js";
 
-export const LOOPBACK_ORIGIN = "http://localhost";
+/** The dev server and ours lend routes and graphs an in-process `fetch` to their own API. */
+function lentFetch(): typeof fetch | undefined {
+  return Reflect.get(globalThis, Symbol.for("langgraph_api:fetch"));
+}
 
-/** The LangGraph server lends its routes and graphs an in-process `fetch` to its own API. */
-export const loopbackFetch: typeof fetch = (url, init) =>
-  (Reflect.get(globalThis, Symbol.for("langgraph_api:fetch")) as typeof fetch)(url, init);
+/** LangChain's production server lends none: it keeps its API, our graphs and our routes in three processes. */
+export function isSplitHost(): boolean {
+  return !lentFetch();
+}
 
-/** The server's own API, as whoever holds `authorization`. */
-export function loopbackClient(authorization: string | undefined): Client {
+function origin(): string {
+  return isSplitHost() ? `http://localhost:${splitHostSettings().port}` : "http://localhost";
+}
+
+/** Calls `path` of the server's own API. */
+export async function loopbackFetch(path: string, init: RequestInit): Promise<Response> {
+  const response = await (lentFetch() ?? fetch)(`${origin()}${path}`, init);
+  // A route may answer with it, and the headers of what came over the network cannot be added to.
+  return isSplitHost() ? new Response(response.body, response) : response;
+}
+
+/** The server's own API, as whoever holds `authorization`. A function is asked anew for each request. */
+export function loopbackClient(authorization: string | undefined | (() => string)): Client {
+  const send: typeof fetch = (url, init) => {
+    const headers = new Headers(init?.headers);
+    if (authorization)
+      headers.set("authorization", typeof authorization === "string" ? authorization : authorization());
+    return (lentFetch() ?? fetch)(url, { ...init, headers });
+  };
   return new Client({
-    apiUrl: LOOPBACK_ORIGIN,
+    apiUrl: origin(),
     apiKey: null,
-    defaultHeaders: { authorization },
-    callerOptions: { fetch: loopbackFetch, maxRetries: 0, maxConcurrency: 64 },
+    callerOptions: { fetch: send, maxRetries: 0, maxConcurrency: 64 },
   });
 }

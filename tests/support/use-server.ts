@@ -5,18 +5,19 @@ import { startDevServer } from "./dev-server.js";
 import { startDurableServer } from "./durable-server.js";
 import { ScriptedModel } from "./scripted-model.js";
 import type { Env, ServerProcess } from "./server-process.js";
+import { startSplitHost } from "./split-host.js";
 import { JWT_SECRET, type TestUser, tokenFor } from "./users.js";
 
-const HOSTS = { dev: startDevServer, durable: startDurableServer };
+const HOSTS = { dev: startDevServer, durable: startDurableServer, split: startSplitHost };
 
 export type HostName = keyof typeof HOSTS;
 
-/** The host that the end-to-end tests run on: SHUFANG_TEST_SERVER=durable, the default, or dev. */
+/** The host that the end-to-end tests run on: SHUFANG_TEST_SERVER=durable, the default, dev or split. */
 export const TEST_HOST = (process.env.SHUFANG_TEST_SERVER || "durable") as HostName;
 
 /** Starts the host that the tests run on. */
 export function startTestServer(env: Env, extraGraphs: Record<string, string> = {}, host = TEST_HOST) {
-  if (!(host in HOSTS)) throw new Error("SHUFANG_TEST_SERVER is dev or durable.");
+  if (!(host in HOSTS)) throw new Error("SHUFANG_TEST_SERVER is dev, durable or split.");
   return HOSTS[host](env, extraGraphs);
 }
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ShufangError } from "../errors.js";
 import { defineSettings } from "./define-settings.js";
 
 export const authSettings = defineSettings(
@@ -8,6 +9,7 @@ export const authSettings = defineSettings(
       SHUFANG_JWKS_URL: z.url({ protocol: /^https?$/, error: "expected an http:// or https:// address" }).optional(),
       SHUFANG_JWT_ISSUER: z.string().optional(),
       SHUFANG_JWT_AUDIENCE: z.string().optional(),
+      SHUFANG_LOOPBACK_KEY: z.string().min(32, "expected at least 32 characters").optional(),
     })
     .refine((settings) => !(settings.SHUFANG_JWT_SECRET && settings.SHUFANG_JWKS_URL), {
       message: "set SHUFANG_JWT_SECRET or SHUFANG_JWKS_URL, not both",
@@ -17,4 +19,19 @@ export const authSettings = defineSettings(
 export function isMultiUser(): boolean {
   const { SHUFANG_JWT_SECRET, SHUFANG_JWKS_URL } = authSettings();
   return Boolean(SHUFANG_JWT_SECRET ?? SHUFANG_JWKS_URL);
+}
+
+const hostPort = defineSettings(z.object({ PORT: z.string().regex(/^\d+$/, "expected a port number").optional() }));
+
+function missing(what: string): never {
+  throw new ShufangError("invalid_settings", `This server runs Shufang in several processes, so it needs ${what}.`);
+}
+
+/** What a host of several processes needs. Local mode is refused, since its routes are not told the `Host` asked for. */
+export function splitHostSettings(): { readonly key: string; readonly port: string } {
+  if (!isMultiUser()) missing("SHUFANG_JWT_SECRET or SHUFANG_JWKS_URL");
+  return {
+    key: authSettings().SHUFANG_LOOPBACK_KEY ?? missing("SHUFANG_LOOPBACK_KEY, 32 or more random characters"),
+    port: hostPort().PORT ?? missing("PORT, the port of its API"),
+  };
 }
