@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { mkdir, mkdtemp, readdir, readFile, stat, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readdir, readFile, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -42,12 +42,6 @@ const node = (args: string[], cwd: string) => promisify(execFile)(process.execPa
 const npm = (args: string[], cwd: string) =>
   node([process.env.npm_execpath as string, ...args, "--prefer-offline", "--no-audit", "--no-fund"], cwd);
 
-async function pack(spec: string, cwd: string, into: string) {
-  await mkdir(into);
-  await npm(["pack", spec, "--pack-destination", into], cwd);
-  return join(into, (await readdir(into))[0] as string);
-}
-
 async function serve(args: string[]) {
   const port = await freePort();
   const server = await startServerProcess(["--liftoff-only", ...args, "--port", `${port}`], port, folder, model.env);
@@ -71,19 +65,22 @@ beforeAll(async () => {
   [folder] = await Promise.all([mkdtemp(join(tmpdir(), "shufang-install-")), builtCommand(), model.start()]);
   await writeFile(join(folder, "package.json"), '{"type": "module"}');
   await writeFile(join(folder, "graphs.ts"), OWN_GRAPHS);
+  await npm(["pack", "--pack-destination", folder], PROJECT_ROOT);
+  const tarball = (await readdir(folder)).find((name) => name.endsWith(".tgz"));
   // The optional native modules of the shell would try to download or compile, and none is needed.
-  await npm(["install", "--ignore-scripts", await pack(".", PROJECT_ROOT, join(folder, "tarball"))], folder);
+  await npm(["install", "--ignore-scripts", `./${tarball}`], folder);
 }, SLOW);
 afterAll(async () => {
   await Promise.all([model.stop(), ...servers.map((server) => server.stop())]);
   await removeFolder(folder);
 });
 
-it("serves every graph, the shell, documents and the page, and writes nothing into the package", {
-  timeout: SLOW,
-}, async () => {
+/** Every graph, the shell, documents and the page, on new data, with nothing written into the package. */
+async function expectToServe() {
+  model.script(() => "OK.");
   const installed = join(folder, "node_modules/shufang");
   const before = await readdir(installed, { recursive: true });
+  await removeFolder(join(folder, ".shufang"));
   await newDataFolder(join(folder, ".shufang"));
   const { url, say, stop } = await serve([join(installed, "dist/cli/main.js"), "serve"]);
 
@@ -103,7 +100,9 @@ it("serves every graph, the shell, documents and the page, and writes nothing in
   expect((await npm(["exec", "--no", "shufang", "files", "cat", "/b.pdf"], folder)).stdout).toContain("%PDF");
   await stop();
   expect(await readdir(installed, { recursive: true })).toEqual(before);
-});
+}
+
+it("serves everything from the tarball", { timeout: SLOW }, expectToServe);
 
 it("has types", { timeout: SLOW }, async () => {
   const options = ["--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext", "graphs.ts"];
@@ -124,11 +123,20 @@ it("runs in another project's langgraph.json, and without its auth says what to 
   await expect((await devServer({ graphs })).say("poet", "Hello")).rejects.toThrow("Set `auth` in langgraph.json");
 });
 
-// npm installs from a git URL by making this very tarball first.
-it("is built from a git URL too", { timeout: SLOW }, async () => {
-  const tarball = await pack(`git+${pathToFileURL(PROJECT_ROOT)}`, folder, join(folder, "from-git"));
-  await promisify(execFile)("tar", ["-xzf", tarball], { cwd: join(folder, "from-git") });
-  for (const file of ["cli/main.js", "entries/graphs.d.ts", "web/index.html"]) {
-    expect((await stat(join(folder, "from-git/package/dist", file))).size).toBeGreaterThan(0);
-  }
+// Last, because npm replaces the tarball's package with it. The dependencies are the same, and stay.
+it("serves everything from a git URL, and has its types", { timeout: SLOW }, async () => {
+  const [repository, installed] = [join(folder, "repository"), join(folder, "node_modules/shufang")];
+  const git = (...args: string[]) => promisify(execFile)("git", args, { cwd: repository });
+  await mkdir(repository);
+  await git("clone", PROJECT_ROOT, ".");
+  // npm installs a clone's own dependencies to build it. This keeps the native modules from being built there too.
+  await writeFile(join(repository, ".npmrc"), "ignore-scripts=true");
+  await git("add", ".npmrc");
+  await git("-c", "user.name=test", "-c", "user.email=test@localhost", "commit", "--no-gpg-sign", "--message=Test");
+
+  await npm(["install", `git+${pathToFileURL(repository)}`], folder);
+  const { packages } = JSON.parse(await readFile(join(folder, "package-lock.json"), "utf8"));
+  expect(packages["node_modules/shufang"].resolved).toMatch(/^git\+file:/);
+  expect(await readFile(join(installed, "dist/entries/graphs.d.ts"), "utf8")).toContain("tutor");
+  await expectToServe();
 });
