@@ -4,6 +4,7 @@ import { userOf } from "../api/authenticate.js";
 import { ShufangError } from "../core/errors.js";
 import { hasRole } from "../core/user.js";
 import type { Backend } from "./backend.js";
+import { batched } from "./database/batching.js";
 
 /** A probe gives up long before the pool does. */
 const READY_WITHIN_MS = 2_000;
@@ -11,10 +12,11 @@ const METRICS_ROLES = ["metrics", "admin"];
 
 /** What a load balancer and Prometheus ask. */
 export function operatorRoutes({ db, metrics }: Backend): Hono {
+  // Anyone may ask, so a flood of probes must not crowd the heartbeats out.
+  const ping = batched((probes: true[]) => db.reserved.query("SELECT 1").then(() => probes));
   return new Hono()
     .get("/ready", async (c) => {
-      if (await Promise.race([db.query("SELECT 1"), sleep(READY_WITHIN_MS, false, { ref: false })]))
-        return c.json({ ok: true });
+      if (await Promise.race([ping(true), sleep(READY_WITHIN_MS, false, { ref: false })])) return c.json({ ok: true });
       throw new ShufangError("unavailable", "The database is not answering.");
     })
     .get("/metrics", async (c) => {

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { readdir, readFile, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
@@ -8,6 +9,7 @@ import type { Database } from "../../src/server/database/database.js";
 import { openEmbedded } from "../../src/server/database/embedded.js";
 import { migrate } from "../../src/server/database/migrate.js";
 import { MIGRATIONS } from "../../src/server/database/schema.js";
+import { RunQueue } from "../../src/server/runs/queue.js";
 import { DurableStore } from "../../src/server/storage/store.js";
 import { newDataFolder } from "../support/durable-server.js";
 import { removeFolder } from "../support/project-folder.js";
@@ -94,6 +96,22 @@ test("the commands say in one line what is wrong, and make no database", async (
     expect([code, stderr.trim().split("\n")]).toEqual([1, [expect.stringMatching(message)]]);
   }
   expect(await readdir(folder)).toEqual(before);
+});
+
+test("a run that had begun goes on before an earlier one that was delayed", async () => {
+  const [delayed, begun, copy] = [randomUUID(), randomUUID(), join(folder, "runs.gz")];
+  const empty = () => db.query("DELETE FROM shufang.threads; DELETE FROM shufang_queue.job");
+  await db.query(`
+    INSERT INTO shufang.threads (thread_id, metadata) VALUES ('t', '{}');
+    INSERT INTO shufang.runs (run_id, ordinal, status, attempt, thread_id, assistant_id, metadata, kwargs,
+      multitask_strategy, is_protocol, origin, is_watched, created_at)
+    SELECT *, 't', 'a', '{}', '{}', 'enqueue', false, 'o', false, now()
+    FROM (VALUES ('${delayed}', 1, 'pending', 0), ('${begun}', 2, 'running', 1)) AS given`);
+  await writeBackup(db, copy);
+  await empty();
+  await restoreBackup(db, copy);
+  const queue = await RunQueue.open(db);
+  expect(await queue.take(2).finally(() => queue.close().then(empty))).toEqual([{ id: begun, retryCount: 1 }]);
 });
 
 test("a later release upgrades what it restores", async () => {

@@ -5,9 +5,10 @@ import type { Database } from "../../src/server/database/database.js";
 import { openEmbedded } from "../../src/server/database/embedded.js";
 import { lockFolder } from "../../src/server/database/folder-lock.js";
 import { migrate } from "../../src/server/database/migrate.js";
+import { RunQueue } from "../../src/server/runs/queue.js";
 import { newDataFolder } from "../support/durable-server.js";
 import { removeFolder } from "../support/project-folder.js";
-import { storageContract } from "./storage-contract.js";
+import { newRuns, storageContract } from "./storage-contract.js";
 
 let folder: string;
 let db: Database;
@@ -23,6 +24,16 @@ afterAll(async () => {
 });
 
 storageContract(() => db);
+
+test("a run that was cut off is delivered again at the start, however many wait before it", async () => {
+  const before = await RunQueue.open(db);
+  await before.add(db, newRuns(1_000, 600));
+  await before.add(db, newRuns(1));
+  const [{ id }] = await before.take(1);
+  await before.close();
+  const after = await RunQueue.open(db);
+  expect(await after.take(1).finally(() => after.close())).toEqual([{ id, retryCount: 1 }]);
+});
 
 describe("the data folder", () => {
   test("is refused to a second opener", async () => {

@@ -1,9 +1,11 @@
+import { randomUUID } from "node:crypto";
 import { InMemoryStore, type Item, type Operation } from "@langchain/langgraph";
 import { deltaChannelHistoryTests, specTest } from "@langchain/langgraph-checkpoint-validation";
 import fc from "fast-check";
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import type { Database } from "../../src/server/database/database.js";
 import { holding, type Lease } from "../../src/server/database/fence.js";
+import { RunQueue } from "../../src/server/runs/queue.js";
 import { DurableSaver } from "../../src/server/storage/saver.js";
 import { DurableStore } from "../../src/server/storage/store.js";
 import { AWKWARD } from "./steps.js";
@@ -46,7 +48,10 @@ function comparable(result: unknown): unknown {
   return item && [item.namespace, item.key, item.value];
 }
 
-/** What the saver and the Store must do on either database. */
+export const newRuns = (length: number, afterSeconds = 0) =>
+  Array.from({ length }, () => ({ runId: randomUUID(), threadId: randomUUID(), afterSeconds }));
+
+/** What the saver, the queue and the Store must do on either database. */
 export function storageContract(database: () => Database) {
   // The conformance suite takes vitest's functions from the global scope.
   const globals = { describe, it: test, expect, beforeAll, afterAll, beforeEach, afterEach };
@@ -62,6 +67,29 @@ export function storageContract(database: () => Database) {
   };
   specTest(initializer);
   deltaChannelHistoryTests(initializer);
+
+  test("a statement that is too large is refused, and its connection goes on working", async () => {
+    const count = (items: Buffer[]) => database().query("SELECT cardinality($1::bytea[]) AS count", [items]);
+    await expect(count(Array(300).fill(Buffer.alloc(1e6)))).rejects.toMatchObject({ code: "too_large" });
+    expect(await count([Buffer.alloc(1)])).toEqual([{ count: 1 }]);
+  });
+
+  test("a list of bytes comes back as it was", async () => {
+    const items = [Buffer.from([0, 92, 255]), null, Buffer.alloc(0)];
+    expect(await database().query("SELECT $1::bytea[] AS items", [items])).toEqual([{ items }]);
+  });
+
+  test("the queue's heartbeat keeps a job only for its latest delivery", async () => {
+    const db = database();
+    const queue = await RunQueue.open(db);
+    onTestFinished(() => queue.close());
+    await db.transaction((sql) => queue.add(sql, newRuns(2)));
+    const [kept, stale] = await queue.take(2);
+    await db.query("UPDATE shufang_queue.job SET heartbeat_on = now() + interval '1 hour'");
+    await queue.keep([kept, { ...stale, retryCount: 7 }]);
+    expect(await db.query("SELECT id FROM shufang_queue.job WHERE heartbeat_on <= now()")).toEqual([{ id: kept.id }]);
+    await queue.remove(db, [kept.id, stale.id]);
+  });
 
   describe("DurableStore", () => {
     test("answers as the dev server's in-memory Store does", async () => {

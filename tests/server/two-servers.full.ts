@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import pg from "pg";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startDurableServer } from "../support/durable-server.js";
 import { type Postgres, queryOnce, startPostgres } from "../support/postgres.js";
@@ -95,6 +96,46 @@ test("streamed tokens are stored in batches, which are trimmed", async () => {
   const batches = async () => (await rows("SELECT FROM shufang.run_events WHERE thread_id = $1", thread)).length;
   expect(await batches()).toSatisfy((count: number) => count > 0 && count < 100);
   await eventually(async () => expect(await batches()).toBe(0));
+});
+
+test("a run whose steps the database always fails is tried ever less often, and is given up in the end", async () => {
+  const [a] = clients("hopeless");
+  const thread = await newThread(a);
+  await rows(`
+    CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE out_of_memory; END $$;
+    CREATE TRIGGER refuse BEFORE INSERT ON shufang.checkpoints FOR EACH ROW EXECUTE FUNCTION refuse()`);
+  const { run_id } = await a.runs.create(thread, "steps", say("hi"));
+  const waiting = "SELECT attempt FROM shufang.runs WHERE run_id = $1 AND status = 'pending'";
+  await eventually(async () => expect(await rows(waiting, run_id)).toEqual([{ attempt: 6 }]));
+  await sleep(300);
+  expect(await rows(waiting, run_id)).toEqual([{ attempt: 6 }]);
+  await rows("DROP FUNCTION refuse CASCADE; UPDATE shufang_queue.job SET state = 'retry', retry_count = 59");
+  expect(await a.runs.join(thread, run_id)).toMatchObject({
+    __error__: { message: expect.stringMatching(/given up/) },
+  });
+  expect(textsOf(await a.runs.wait(thread, "steps", say("after")))).toEqual(["after", "echo: after"]);
+});
+
+test("a server stays ready and keeps its runs while requests that wait for a row lock fill its pool", async () => {
+  const [running, locked] = [await newThread(clients("blocked")[0]), await newThread(clients("blocked")[0])];
+  const { runId, data } = await startRun(clients("blocked")[0], running, "sleep 60000");
+  const [server] = putFirst(data.sleeping);
+  const [a] = clients("blocked");
+  const holder = new pg.Client(env.DATABASE_URL);
+  await holder.connect();
+  await holder.query(`BEGIN; SELECT FROM shufang.threads WHERE thread_id = '${locked}' FOR UPDATE`);
+  const updates = Promise.all([1, 2, 3].map((n) => a.threads.update(locked, { metadata: { n } })));
+  try {
+    await eventually(async () => expect(await rows("SELECT FROM pg_locks WHERE NOT granted")).toHaveLength(3));
+    expect((await fetch(`${server.url}/ready`)).status).toBe(200);
+    const since = "SELECT FROM shufang_queue.job WHERE heartbeat_on > $1";
+    const now = new Date();
+    await eventually(async () => expect(await rows(since, now)).toHaveLength(1), 5_000);
+  } finally {
+    await holder.end();
+    await updates;
+    await a.runs.cancel(running, runId, true);
+  }
 });
 
 test("an outage gives 503s, and afterwards a run that was in flight finishes", async () => {

@@ -54,8 +54,10 @@ async function requeueRuns(sql: Sql, queue: RunQueue): Promise<void> {
      RETURNING run_id AS "runId", thread_id AS "threadId", ceil(extract(epoch FROM created_at - now()))::int AS "afterSeconds"`,
   );
   await queue.add(sql, runs);
-  // A run that had begun is delivered as its next attempt, so it resumes; and a thread's runs keep their order.
-  await sql.query(`UPDATE shufang_queue.job SET retry_count = attempt, created_on = now() + ordinal * interval '1 microsecond'
+  // A run that had begun is delivered as its next attempt, so it resumes, ahead even of an earlier one that was delayed.
+  // A thread's other runs keep their order.
+  await sql.query(`UPDATE shufang_queue.job SET retry_count = attempt,
+      created_on = now() + CASE WHEN attempt > 0 THEN 0 ELSE ordinal END * interval '1 microsecond'
     FROM shufang.runs WHERE id::text = run_id`);
 }
 

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { ShufangError } from "../../core/errors.js";
-import { escapeText, parseStoredJson, unescapeText } from "./escaping.js";
+import { parseStoredJson, unescapeText } from "./escaping.js";
 import { currentHoldings, FENCED } from "./fence.js";
+import { parametersOf } from "./parameters.js";
 
 export interface Sql {
   query<Row = Record<string, unknown>>(text: string, values?: readonly unknown[]): Promise<Row[]>;
@@ -19,11 +20,6 @@ const types = new pg.TypeOverrides();
 types.setTypeParser(TEXT, unescapeText);
 types.setTypeParser(JSON_TYPE, parseStoredJson);
 types.setTypeParser(JSONB, parseStoredJson);
-
-function parameter(value: unknown): unknown {
-  if (typeof value === "string") return escapeText(value);
-  return Array.isArray(value) ? value.map(parameter) : value;
-}
 
 export function isUnavailable(error: unknown): boolean {
   return error instanceof ShufangError && error.code === "unavailable";
@@ -62,6 +58,7 @@ function rethrow(cause: unknown): never {
 export class Database implements Sql {
   readonly #pool: pg.Pool;
   readonly #statementNames = new Map<string, string>();
+  #reserved?: Database;
 
   /** `isShared` says whether other servers may be using the same database. */
   constructor(
@@ -74,11 +71,17 @@ export class Database implements Sql {
     this.#pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
   }
 
+  /** For heartbeats and probes, since requests that wait for a paused server's row locks can fill the pool. */
+  get reserved(): Sql {
+    this.#reserved ??= this.isShared ? new Database({ ...this.config, max: 1 }, true) : undefined;
+    return this.#reserved ?? this;
+  }
+
   query<Row = Record<string, unknown>>(text: string, values?: readonly unknown[]): Promise<Row[]> {
     return this.#withConnection((sql) =>
       sql.query<Row>(text, values).catch(async (error) => {
         // pg-boss sends scripts with a BEGIN of their own, and one that fails would leave the connection stuck in it.
-        if (text.includes("BEGIN") && !(this.isShared && isUnavailable(error))) await sql.query("ROLLBACK");
+        if (text.includes("BEGIN") && !(this.isShared && isOutage(error))) await sql.query("ROLLBACK");
         throw error;
       }),
     );
@@ -93,14 +96,14 @@ export class Database implements Sql {
         await sql.query("COMMIT");
         return result;
       } catch (error) {
-        if (!this.isShared || !isUnavailable(error)) await sql.query("ROLLBACK");
+        if (!this.isShared || !isOutage(error)) await sql.query("ROLLBACK");
         throw error;
       }
     });
   }
 
   async close(): Promise<void> {
-    await this.#pool.end();
+    await Promise.all([this.#pool.end(), this.#reserved?.close()]);
     await this.onClosed?.();
   }
 
@@ -110,13 +113,13 @@ export class Database implements Sql {
     try {
       return await work({
         query: async <Row>(text: string, values: readonly unknown[] = []): Promise<Row[]> => {
-          const query = { text, name: this.#nameOf(text), values: values.map(parameter) };
+          const query = { text, name: this.#nameOf(text), values: parametersOf(values) };
           const results = await client.query(query).catch(rethrow);
           return Array.isArray(results) ? results.flatMap(({ rows }) => rows) : results.rows;
         },
       });
     } catch (error) {
-      isBroken = this.isShared && isUnavailable(error);
+      isBroken = this.isShared && isOutage(error);
       throw error;
     } finally {
       client.release(isBroken);

@@ -1,12 +1,22 @@
 import { resolve } from "node:path";
+import type pg from "pg";
 import { messageOf, ShufangError } from "../../core/errors.js";
 import { serverSettings } from "../../core/settings/server.js";
 import { Database } from "./database.js";
 import { migrate } from "./migrate.js";
 
+/**
+ * Plans are kept, and the queue is nearly empty when Postgres measures it, so a plan that scans it would take seconds
+ * in a burst. A scan that cannot be avoided then looks dear enough to compile, which it never is.
+ */
+function preferIndexes(client: pg.ClientBase): Promise<unknown> {
+  return client.query("SET enable_seqscan = off; SET jit = off");
+}
+
 export async function openPostgres(url: string, connections: number): Promise<Database> {
   const limits = { max: connections, connectionTimeoutMillis: 10_000, query_timeout: 30_000, keepAlive: true };
-  const db = new Database({ connectionString: url, application_name: "shufang", ...limits }, true);
+  const session = { connectionString: url, application_name: "shufang", onConnect: preferIndexes };
+  const db = new Database({ ...session, ...limits }, true);
   await db.query("SELECT 1").catch(async ({ cause }: Error) => {
     await db.close();
     const reason = messageOf(cause instanceof AggregateError ? cause.errors[0] : cause);

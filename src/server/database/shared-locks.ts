@@ -47,6 +47,11 @@ export class SharedLocks {
     return this.#tenure;
   }
 
+  /** For when work was refused, which may mean that the tenure is gone. */
+  renewNow(): void {
+    this.#heartbeat.wake();
+  }
+
   readonly withLock: Locker = async (name, work) => {
     const held = currentHoldings();
     const inherited = held.lease?.state === "completed" ? {} : held;
@@ -74,14 +79,14 @@ export class SharedLocks {
 
   async #renew(): Promise<void> {
     const renew = "UPDATE shufang.servers SET seen_at = now() WHERE tenure = $1 RETURNING tenure";
-    if ((await this.db.query(renew, [this.#tenure])).length === 0) {
+    if ((await this.db.reserved.query(renew, [this.#tenure])).length === 0) {
       const tenure = randomUUID();
-      await this.db.query("INSERT INTO shufang.servers (tenure) VALUES ($1)", [tenure]);
+      await this.db.reserved.query("INSERT INTO shufang.servers (tenure) VALUES ($1)", [tenure]);
       this.#tenure = tenure;
     }
-    await this.db.query(EVICT_SILENT, [this.#tenure]);
+    await this.db.reserved.query(EVICT_SILENT, [this.#tenure]);
     const tokens = [...this.#unreleased];
-    if (tokens.length > 0) await this.db.query(RELEASE, [tokens]);
+    if (tokens.length > 0) await this.db.reserved.query(RELEASE, [tokens]);
     this.#unreleased.splice(0, tokens.length);
   }
 }

@@ -18,6 +18,10 @@ import { callWebhook } from "./webhook.js";
 export type ClaimedRun = Run & Orders & { readonly crashes: number };
 
 const HELD = "run_id = $1 AND attempt = $2 AND status = 'running'";
+/** A run that the database keeps failing is tried again at once this often, and then as after a crash. */
+const PROMPT_HAND_BACKS = 5;
+/** It may be the run's own doing, and each attempt may pay for a model's answer. */
+const MAX_HAND_BACKS = 60;
 
 /** One server's attempt at one run, from its claim until it has ended the run or given it back. */
 export class Attempt implements Lease {
@@ -27,6 +31,7 @@ export class Attempt implements Lease {
   isParent = false;
   readonly #run: Run;
   readonly #crashes: number;
+  readonly #handBacks: number;
   readonly #stop = new AbortController();
   readonly #publisher: Publisher;
   #cancelAction: CancelAction | null = null;
@@ -42,6 +47,7 @@ export class Attempt implements Lease {
     this.attempt = attempt;
     this.#run = run;
     this.#crashes = crashes;
+    this.#handBacks = attempt - 1 - crashes;
     this.#publisher = new Publisher(backend, run, attempt);
     this.obey(claimed);
   }
@@ -87,6 +93,9 @@ export class Attempt implements Lease {
       if (this.#crashes >= backend.settings.SHUFANG_RUN_CRASHES) {
         throw new ShufangError("unavailable", `This run was given up: its server stopped ${this.#crashes} times.`);
       }
+      if (this.#handBacks >= MAX_HAND_BACKS) {
+        throw new ShufangError("unavailable", `This run was given up: it was cut off ${this.#handBacks} times.`);
+      }
       signal.throwIfAborted();
       const state = await execute(backend, this.#run, this.attempt, signal, (event) => this.#publisher.publish(event));
       return { status: "success", state };
@@ -115,9 +124,12 @@ export class Attempt implements Lease {
 
   /** A run that is left `running` counts as a crash, so one that can never be ended is given up in the end. */
   async #giveBack(isBlameless: boolean): Promise<void> {
-    const { db, queue, notices } = this.backend;
+    const { db, queue, notices, locks } = this.backend;
+    locks?.renewNow();
     const requeue = `UPDATE shufang.runs SET status = 'pending' WHERE ${HELD}`;
     if (isBlameless) await db.query(requeue, [this.runId, this.attempt]);
+    // The job then goes back when its heartbeat is missed.
+    if (this.#handBacks >= PROMPT_HAND_BACKS) return;
     await queue.giveBack([this.job]);
     notices.tellAll(TOPIC.queue);
   }

@@ -13,6 +13,12 @@ export interface Job {
 
 const QUEUE = "runs";
 const DAY = 86_400;
+const ACTIVE = `SELECT id, retry_count AS "retryCount" FROM shufang_queue.job WHERE name = '${QUEUE}' AND state = 'active'`;
+/** pg-boss's own `touch` waits for a job that is being removed: it deadlocks, or the other jobs' heartbeat is missed. */
+const KEEP = `
+  UPDATE shufang_queue.job SET heartbeat_on = now() WHERE name = '${QUEUE}' AND id = ANY(ARRAY(
+    SELECT own.id FROM unnest($1::uuid[], $2::int[]) AS held (job, retries), LATERAL (
+      ${ACTIVE} AND id = held.job AND retry_count = retries FOR NO KEY UPDATE SKIP LOCKED) AS own))`;
 
 function executorOf(sql: Sql): Db {
   return { executeSql: async (text, values) => ({ rows: await sql.query(text, values) }) };
@@ -20,7 +26,10 @@ function executorOf(sql: Sql): Db {
 
 /** pg-boss, with one job for each run in flight. A thread's jobs are delivered one at a time, in order. */
 export class RunQueue {
-  private constructor(private readonly boss: PgBoss) {}
+  private constructor(
+    private readonly boss: PgBoss,
+    private readonly db: Database,
+  ) {}
 
   static async open(db: Database): Promise<RunQueue> {
     const boss = new PgBoss({
@@ -45,10 +54,12 @@ export class RunQueue {
         expireInSeconds: DAY - 1,
         retentionSeconds: 3_650 * DAY,
       });
+      // Its first use has pg-boss look the queue up, which inside a transaction would need a second connection.
+      await boss.findJobs(QUEUE, { limit: 1 });
     });
-    const queue = new RunQueue(boss);
+    const queue = new RunQueue(boss, db);
     // With no other server, whatever is active was cut off, and need not wait for its heartbeat to be missed.
-    if (!db.isShared) await queue.giveBack((await boss.findJobs(QUEUE)).filter(({ state }) => state === "active"));
+    if (!db.isShared) await queue.giveBack(await db.query<Job>(ACTIVE));
     return queue;
   }
 
@@ -73,7 +84,8 @@ export class RunQueue {
 
   /** A job that is not kept for 10 seconds goes to another worker. */
   async keep(jobs: Job[]): Promise<void> {
-    if (jobs.length > 0) await this.boss.touch(QUEUE, jobs);
+    if (jobs.length > 0)
+      await this.db.reserved.query(KEEP, [jobs.map(({ id }) => id), jobs.map(({ retryCount }) => retryCount)]);
   }
 
   async giveBack(jobs: Job[]): Promise<void> {

@@ -93,7 +93,7 @@ export class Worker {
   async #keepInTouch(): Promise<void> {
     const attempts = [...this.#attempts.keys()].filter(({ state }) => state === "held");
     if (attempts.length === 0) return;
-    const rows = await this.backend.db.query<Orders & { run_id: string }>(
+    const rows = await this.backend.db.reserved.query<Orders & { run_id: string }>(
       "SELECT run_id, attempt, cancel_action, is_watched FROM shufang.runs WHERE run_id = ANY($1) AND status = 'running'",
       [attempts.map(({ runId }) => runId)],
     );
