@@ -18,6 +18,14 @@ const practice = (json: object) =>
 const mark = async (answer: string, json: object = {}) =>
   (await api(`/learner/answers?${CHILD}`, { json: { problem: FLOWERS, answer, ...json } })).body;
 
+it("marks a card as the tutor would", async () => {
+  const problem = { stem: "Share 10 sweets among 3 children. How many can each have?", answer: "3", remainder: "1" };
+  const verdictOf = async (answer: string) =>
+    (await api("/learner/answers?child=Cards", { json: { problem, answer } })).body.verdict;
+  expect([await verdictOf("3"), await verdictOf("4")]).toEqual(["correct", "incorrect"]);
+  await api("/learner?child=Cards", { method: "DELETE" });
+});
+
 it.each([0, -7, 2 ** 53, -1e30])("sets the same practice for seed %d, as a number or as digits", async (seed) => {
   const { problems } = (await practice({ seed })).body;
   expect(problems).toHaveLength(40);

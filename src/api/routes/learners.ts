@@ -3,11 +3,10 @@ import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { ShufangError } from "../../core/errors.js";
 import { detectLocale, LOCALES, type Locale } from "../../core/locale.js";
-import { checkAnswer } from "../../math/marking/check-answer.js";
+import { markWork } from "../../math/marking/mark-work.js";
 import { topicIdOf, topicName } from "../../math/practice/topic-names.js";
-import { solve } from "../../math/working.js";
-import { answerText } from "../../math/write-working.js";
-import { type RecordedProblem, recordedProblem } from "../../storage/learners/attempt.js";
+import { type Solution, solve } from "../../math/working.js";
+import { recordedProblem } from "../../storage/learners/attempt.js";
 import { deleteLearner, findLearner, listLearners, recordAttempt, setGrade } from "../../storage/learners/learners.js";
 import { readRecord } from "../../storage/learners/record.js";
 import { todaysPractice } from "../../storage/learners/today.js";
@@ -40,12 +39,14 @@ export const answerSchema = z.object({
 });
 
 /** The key comes from the expression. Only a problem that has none is taken at its word. */
-function withOwnKey(posted: z.output<typeof postedProblemSchema>, locale: Locale): RecordedProblem {
-  const { stem, hint, expression, unit } = posted;
-  const step = { name: "key", expression: expression || posted.answer, meaning: "", unit };
-  const problem = recordedProblem(solve(stem, { steps: [step] }, locale));
-  const remainder = expression ? problem.remainder : posted.remainder;
-  return { ...problem, topic: topicIdOf(posted.topic ?? "") ?? problem.topic, hint, expression, remainder };
+function solutionOf(posted: z.output<typeof postedProblemSchema>, locale: Locale): Solution {
+  const { stem, expression, answer, unit, remainder } = posted;
+  const solution = solve(
+    stem,
+    { steps: [{ name: "key", expression: expression || answer, meaning: "", unit }] },
+    locale,
+  );
+  return expression ? solution : { ...solution, remainder };
 }
 
 function childOf(c: Context): string {
@@ -77,11 +78,14 @@ export const learnerRoutes = new Hono<ApiEnv>()
     const child = childOf(c);
     const { answer, helped, key, ...body } = await jsonBody(c, answerSchema);
     const locale = body.locale ?? detectLocale(body.problem.stem) ?? "en";
-    const problem = withOwnKey(body.problem, locale);
-    const { verdict, reason } = checkAnswer(answer, answerText(problem, locale), locale);
+    const solution = solutionOf(body.problem, locale);
+    const { verdict, reason } = markWork(answer, solution, locale);
     // A typing slip says nothing about the child's maths.
     const recorded = verdict !== "unreadable";
     if (recorded) {
+      const { topic = "", hint, expression } = body.problem;
+      const computed = recordedProblem(solution);
+      const problem = { ...computed, topic: topicIdOf(topic) ?? computed.topic, hint, expression };
       await recordAttempt(c.var.account, child, {
         key,
         problem,
