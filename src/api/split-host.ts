@@ -7,7 +7,7 @@ import { authenticate, isServedPath } from "./authenticate.js";
 // LangChain's production server asks this app about each request before it authenticates it or adds CORS headers.
 // `c.notFound()` hands a request back, and the app never sees what the API then answers.
 
-/** With no `x-`, because such headers are copied into a run's config. */
+/** With no `x-`, because a host may copy such headers into a run's config. */
 const RELAYED = "shufang-relayed";
 
 function onSplitHost(handler: MiddlewareHandler<ApiEnv>): MiddlewareHandler<ApiEnv> {

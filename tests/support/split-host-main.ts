@@ -1,6 +1,7 @@
 // Hosts Shufang as the source of `langgraph-api` 0.16.7 (PyPI) does. Graphs and `auth` are in one process and
 // `http.app` in another; they get PORT and no in-process fetch. The app is asked first, unauthenticated, and what it
-// does not answer goes to the API behind its back. Checkpoints cross as plain JSON. The API itself is the dev server's.
+// does not answer goes to the API behind its back. Checkpoints cross as plain JSON. The API itself is the dev server's,
+// and no WebSocket is carried.
 import { fork } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
@@ -30,6 +31,8 @@ async function serveApp(port: number) {
   const { app } = await import("../../src/api/app.js");
   const sidecar = new Hono().route("/", app).notFound((c) => c.body(null, 404, { "x-langgraph-status": "not-found" }));
 
+  const { http } = JSON.parse(await readFile("langgraph.json", "utf8"));
+
   async function answer(request: Request) {
     const { pathname, search } = new URL(request.url);
     const bytes = await request.arrayBuffer();
@@ -40,6 +43,10 @@ async function serveApp(port: number) {
     const own = await sidecar.request(`http://localhost${pathname}${search}`, { ...init, headers: chunked });
     if (own.headers.get("x-langgraph-status") !== "not-found") return own;
     headers.delete("transfer-encoding");
+    // The dev server copies every `x-` header into a run's config; that server, only those that are listed.
+    for (const name of [...headers.keys()]) {
+      if (name.startsWith("x-") && !http.configurable_headers?.includes.includes(name)) headers.delete(name);
+    }
     return proxy(`http://127.0.0.1:${apiPort}${pathname}${search}`, { ...init, headers });
   }
   serve({ port, hostname: "127.0.0.1", fetch: answer });
