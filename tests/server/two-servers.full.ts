@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { startDurableServer } from "../support/durable-server.js";
 import { type Postgres, queryOnce, startPostgres } from "../support/postgres.js";
 import type { Env, ServerProcess } from "../support/server-process.js";
@@ -114,6 +114,42 @@ test("a run whose steps the database always fails is tried ever less often, and 
     __error__: { message: expect.stringMatching(/given up/) },
   });
   expect(textsOf(await a.runs.wait(thread, "steps", say("after")))).toEqual(["after", "echo: after"]);
+});
+
+test("a run that is cut off at a breakpoint does not go past it", async () => {
+  const [a] = clients("breakpoint");
+  await rows(`
+    CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'not ended'; END $$;
+    CREATE TRIGGER refuse BEFORE UPDATE ON shufang.runs FOR EACH ROW
+    WHEN (new.status = 'success' AND new.attempt = 1) EXECUTE FUNCTION refuse()`);
+  onTestFinished(async () => void (await rows("DROP FUNCTION refuse CASCADE")));
+  for (const breakpoint of [
+    { interruptBefore: ["reply"] },
+    { interruptAfter: ["note"] },
+    { interruptAfter: "*" as const },
+  ]) {
+    const thread = await newThread(a);
+    await a.runs.wait(thread, "steps", { ...say("hi"), ...breakpoint });
+    expect([(await a.threads.get(thread)).status, await transcript(a, thread)]).toEqual(["interrupted", ["hi"]]);
+    await a.runs.wait(thread, "steps", { input: null, ...breakpoint });
+    expect(await transcript(a, thread)).toEqual(["hi", "echo: hi"]);
+  }
+});
+
+test("a command whose run is cut off before its first step is stored is applied once", async () => {
+  const [a] = clients("command");
+  const thread = await newThread(a);
+  await a.runs.wait(thread, "steps", say("ask"));
+  await rows(`
+    CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+      IF EXISTS (SELECT FROM shufang.runs WHERE run_id = new.run_id AND attempt = 1) THEN RAISE out_of_memory; END IF;
+      RETURN new;
+    END $$;
+    CREATE TRIGGER refuse BEFORE INSERT ON shufang.checkpoints FOR EACH ROW EXECUTE FUNCTION refuse()`);
+  onTestFinished(async () => void (await rows("DROP FUNCTION refuse CASCADE")));
+  const values = await a.runs.wait(thread, "steps", { command: { resume: "B", update: say("aside").input } });
+  const texts = ["ask", "aside", "answer: B"];
+  expect([textsOf(values), await transcript(a, thread)]).toEqual([texts, texts]);
 });
 
 test("a server stays ready and keeps its runs while requests that wait for a row lock fill its pool", async () => {

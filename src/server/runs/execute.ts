@@ -2,6 +2,7 @@ import type { CheckpointPayload, Run } from "@langchain/langgraph-api/storage";
 import type { Backend } from "../backend.js";
 import type { SourceEvent } from "../stock/internals.js";
 import { progressOf } from "../storage/thread-checkpoints.js";
+import { isAtBreakpoint } from "./breakpoints.js";
 import { durableGraph, type StateSummary, summaryOf } from "./graphs.js";
 import { withLeanEvents } from "./lean-events.js";
 import { afterStateUpdates } from "./state-lock.js";
@@ -35,7 +36,8 @@ export async function execute(
   const progress = attempt > 1 ? await progressOf(backend.db, run.thread_id, run.run_id) : "none";
   let last: CheckpointPayload | undefined;
   // An answer that has already led to the next question must not be taken as the answer to that one too.
-  if (progress !== "interrupt") {
+  const hasPaused = progress === "interrupt" || (progress === "some" && (await isAtBreakpoint(graph, run)));
+  if (!hasPaused) {
     const events = backend.stock.streamState(asAttempted(run, attempt, progress === "some"), {
       attempt,
       signal,
