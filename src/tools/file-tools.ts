@@ -13,8 +13,8 @@ export type FileToolName = (typeof FILE_TOOL_NAMES)[number];
 const MAX_MATCHES = 10_000;
 
 /**
- * Models send null for an argument that they leave out, `path` for `file_path`, a JSON file's content unquoted, and
- * `"true"` for true. Reading what they meant costs no schema tokens here.
+ * Models send null for an argument that they leave out, `path` for `file_path` and the reverse, a JSON file's content
+ * unquoted, and `"true"` for true. Reading what they meant costs no schema tokens here.
  */
 function lenient<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
   return z.preprocess((input) => {
@@ -22,7 +22,7 @@ function lenient<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<
     const given = withoutNulls(input) as Record<string, unknown>;
     if (typeof given.content === "object") given.content = JSON.stringify(given.content, null, 2);
     if (typeof given.replace_all === "string") given.replace_all = parseJson(given.replace_all.toLowerCase());
-    return "file_path" in shape ? { file_path: given.path, ...given } : given;
+    return "file_path" in shape ? { file_path: given.path, ...given } : { path: given.file_path, ...given };
   }, z.object(shape));
 }
 

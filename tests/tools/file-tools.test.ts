@@ -128,6 +128,8 @@ describe("ls, glob and grep", () => {
 
   it.each([
     ["ls", { path: "/d" }, "/d/b.md (7 bytes)\n/d/e/"],
+    ["ls", { file_path: "/d" }, "/d/b.md (7 bytes)\n/d/e/"],
+    ["grep", { pattern: "hit", file_path: "/d/e" }, "/d/e/c.txt:1: hit"],
     ["glob", { pattern: "*.md" }, "/a.md (6 bytes)"],
     ["glob", { pattern: "**/*.txt", path: "/d" }, "/d/e/c.txt (3 bytes)"],
     ["glob", { pattern: "/d/*.md", path: "/d" }, "/d/b.md (7 bytes)"],

@@ -108,8 +108,8 @@ export const REQUESTS: Record<string, [request: string, right: Answer[]][]> = {
 
 export function isRightCall(call: ToolCall | undefined, right: Answer[]): boolean {
   if (!call) return right.length === 0;
-  // The file tools take `path` for `file_path`.
-  const given = { file_path: call.args.path, ...call.args };
+  // The file tools take either name for a path.
+  const given = { file_path: call.args.path, path: call.args.file_path, ...call.args };
   return right.some(
     ([tool, args]) => tool === call.name && Object.entries(args).every(([name, text]) => text.test(given[name] ?? "")),
   );
