@@ -4,6 +4,7 @@ import type { Pregel } from "@langchain/langgraph/pregel";
 import { z } from "zod";
 import { parseRunContext, runContextSchema } from "../core/run-context.js";
 import { HistoryRecorder, type Hosted } from "../middleware/record-history.js";
+import { packingDevCheckpoints } from "./dev-checkpoints.js";
 
 type Drawable = Pick<Pregel<never, never>, "getGraphAsync" | "getSubgraphsAsync">;
 
@@ -42,6 +43,6 @@ export function graphFactory<Graph extends Servable>(build: () => Graph): GraphF
     parseRunContext(runtime?.executionRuntime?.context);
     // A copy, because the server sets each run's checkpointer on the graph that it is given.
     const copy = graph.withConfig({ callbacks: [new HistoryRecorder(config, (): Hosted => copy as Hosted)] });
-    return copy as Graph;
+    return packingDevCheckpoints(copy as Graph & Hosted);
   };
 }
