@@ -34,7 +34,7 @@ async function start() {
     SHUFANG_WEBHOOK_ORIGINS: hookUrl,
     LOG_LEVEL: "debug",
   };
-  server = await startDurableServer(env, STEPS);
+  server = await startDurableServer(env, { ...STEPS, pair: "./tests/server/steps-graph.ts:pair" });
 }
 
 beforeAll(async () => {
@@ -97,6 +97,12 @@ test("runs that wait for runs of their own do not deadlock the workers", async (
     [1, 2, 3, 4, 5].map((n) => as(`parent${n}`).runs.wait(null, "steps", say("spawn"))),
   );
   expect(results.map((values) => textsOf(values).at(-1))).toEqual(Array(5).fill("spawned 2"));
+});
+
+test("a run that is waited for gives every question that it has stopped at", async () => {
+  const client = as("asked twice");
+  const { __interrupt__ } = await client.runs.wait(await newThread(client), "pair", say("hi"));
+  expect(__interrupt__.map(({ value }) => value).sort()).toEqual(["Left?", "Right?"]);
 });
 
 test("deleting a thread stops its run, and leaves nothing of it", async () => {

@@ -54,6 +54,14 @@ async function obey(text: string, { signal, writer }: LangGraphRunnableConfig) {
   return `echo: ${text}`;
 }
 
+/** Asks two questions side by side. */
+export const pair = new StateGraph(State)
+  .addNode("left", () => void interrupt("Left?"))
+  .addNode("right", () => void interrupt("Right?"))
+  .addEdge(START, "left")
+  .addEdge(START, "right")
+  .compile();
+
 /** Two steps and no model, for tests of the server itself. */
 export const graph = new StateGraph(State)
   .addNode("note", ({ messages }) => ({ topic: messages.at(-1)?.text }))

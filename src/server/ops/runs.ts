@@ -16,6 +16,15 @@ import type { Threads } from "./threads.js";
 
 type JoinOptions = Parameters<RunsStreamRepo["join"]>[2];
 
+type Values = { readonly __interrupt__?: { readonly id?: string }[] };
+
+/** Calls that wait side by side each report their own interrupt, in an event of its own. */
+function withEarlierInterrupts(values: Values | null, earlier: Values | null): Values | null {
+  if (!values?.__interrupt__ || !earlier?.__interrupt__) return values;
+  const byId = new Map([...earlier.__interrupt__, ...values.__interrupt__].map((each) => [each.id, each]));
+  return { ...values, __interrupt__: [...byId.values()] };
+}
+
 /** The API's side of runs. The stock worker's side is not needed, since ours takes its place. */
 export class Runs implements Omit<RunsRepo, "next" | "setStatus" | "stream"> {
   readonly stream = { join: this.#joinStream.bind(this) };
@@ -94,7 +103,7 @@ export class Runs implements Omit<RunsRepo, "next" | "setStatus" | "stream"> {
   async wait(runId: string, _threadId: string | undefined, auth: Auth): Promise<unknown> {
     let result: unknown = null;
     for await (const { event, data } of followRun(this.backend, runId, -1, { isNew: this.#hasMade(auth, runId) })) {
-      if (event === "values") result = data;
+      if (event === "values") result = withEarlierInterrupts(data as Values, result as Values | null);
       if (event === "error") result = { __error__: data };
     }
     return result;
