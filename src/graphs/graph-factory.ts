@@ -4,7 +4,7 @@ import type { Pregel } from "@langchain/langgraph/pregel";
 import { z } from "zod";
 import { parseRunContext, runContextSchema } from "../core/run-context.js";
 import { HistoryRecorder, type Hosted } from "../middleware/record-history.js";
-import { packingDevCheckpoints } from "./dev-checkpoints.js";
+import { packingDevCheckpoints } from "../storage/dev-checkpoints.js";
 
 type Drawable = Pick<Pregel<never, never>, "getGraphAsync" | "getSubgraphsAsync">;
 

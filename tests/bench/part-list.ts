@@ -16,10 +16,10 @@ const speed = (host: HostName): Part => ({
   run: async (bench) => (await import("./parts/speed.js")).speed(bench, host),
 });
 
-const thread = (host: HostName, turns: number, limitSeconds: number): Part => ({
+const thread = (host: HostName, turns: number, limitSeconds: number, locale: "zh" | "en" = "zh"): Part => ({
   table: "A long thread",
   limitSeconds,
-  run: async (bench) => (await import("./parts/thread.js")).longThread(bench, host, bench.quick ? 20 : turns),
+  run: async (bench) => (await import("./parts/thread.js")).longThread(bench, host, bench.quick ? 20 : turns, locale),
 });
 
 const single = (table: string, name: string): Part => ({
@@ -37,6 +37,7 @@ export const PARTS: Record<string, Part> = {
   prompts: single("Prompts and the tutor", "prompts"),
   "thread-pglite": thread("pglite", 200, 150),
   "thread-postgres": thread("postgres", 200, 150),
+  "thread-english": thread("postgres", 200, 150, "en"),
   search: single("Search", "search"),
   facts: single("Remembered facts", "facts"),
   shell: single("Shell", "shell"),

@@ -1,8 +1,8 @@
 import { AIMessage } from "@langchain/core/messages";
 import { MemorySaver, START, StateGraph, StateSchema } from "@langchain/langgraph";
 import { expect, it } from "vitest";
-import { packingDevCheckpoints } from "../../src/graphs/dev-checkpoints.js";
 import { deltaMessages } from "../../src/middleware/message-state.js";
+import { packingDevCheckpoints } from "../../src/storage/dev-checkpoints.js";
 
 const config = { configurable: { thread_id: "t" } };
 const devSaver = () => Object.assign(new MemorySaver(), { initialize() {} });
