@@ -17,8 +17,7 @@ const ACTIVE = `SELECT id, retry_count AS "retryCount" FROM shufang_queue.job WH
 /** pg-boss's own `touch` waits for a job that is being removed: it deadlocks, or the other jobs' heartbeat is missed. */
 const KEEP = `
   UPDATE shufang_queue.job SET heartbeat_on = now() WHERE name = '${QUEUE}' AND id = ANY(ARRAY(
-    SELECT own.id FROM unnest($1::uuid[], $2::int[]) AS held (job, retries), LATERAL (
-      ${ACTIVE} AND id = held.job AND retry_count = retries FOR NO KEY UPDATE SKIP LOCKED) AS own))`;
+    SELECT id FROM (${ACTIVE} AND id = ANY($1) AND id || ':' || retry_count = ANY($2) FOR NO KEY UPDATE SKIP LOCKED) AS own))`;
 
 function executorOf(sql: Sql): Db {
   return { executeSql: async (text, values) => ({ rows: await sql.query(text, values) }) };
@@ -84,8 +83,8 @@ export class RunQueue {
 
   /** A job that is not kept for 10 seconds goes to another worker. */
   async keep(jobs: Job[]): Promise<void> {
-    if (jobs.length > 0)
-      await this.db.reserved.query(KEEP, [jobs.map(({ id }) => id), jobs.map(({ retryCount }) => retryCount)]);
+    const deliveries = jobs.map(({ id, retryCount }) => `${id}:${retryCount}`);
+    if (jobs.length > 0) await this.db.reserved.query(KEEP, [jobs.map(({ id }) => id), deliveries]);
   }
 
   async giveBack(jobs: Job[]): Promise<void> {
