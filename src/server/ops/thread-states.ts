@@ -6,7 +6,8 @@ import { json } from "../database/escaping.js";
 import { durableGraph, type Graph, summaryOf } from "../runs/graphs.js";
 import { IN_FLIGHT } from "../runs/run-row.js";
 import { withStateLock } from "../runs/state-lock.js";
-import type { Auth } from "./access.js";
+import { deleteCheckpoints } from "../storage/thread-checkpoints.js";
+import { type Auth, found } from "./access.js";
 import { requireThread } from "./thread-row.js";
 
 type Supersteps = Parameters<ThreadsStateRepo["bulk"]>[1];
@@ -64,11 +65,13 @@ export class ThreadStates implements ThreadsStateRepo {
       const start = { ...config, configurable: { graph_id, checkpoint_ns: "", ...config.configurable } };
       const { configurable } = await graph.bulkUpdateState(start, steps);
       const { searchable, interrupts } = summaryOf(this.backend, await graph.getState({ configurable: { thread_id } }));
-      await db.query(
-        "UPDATE shufang.threads SET searchable = $2, interrupts = $3, updated_at = now() WHERE thread_id = $1",
+      const [updated] = await db.query(
+        "UPDATE shufang.threads SET searchable = $2, interrupts = $3, updated_at = now() WHERE thread_id = $1 RETURNING 1",
         [thread_id, json(searchable), json(interrupts)],
       );
-      return { checkpoint: configurable };
+      // A thread that was deleted meanwhile must leave nothing behind.
+      if (!updated) await deleteCheckpoints(db, [thread_id]);
+      return found(updated && { checkpoint: configurable }, `Thread with ID ${thread_id} not found`);
     });
   }
 

@@ -31,6 +31,7 @@ export class RunQueue {
   ) {}
 
   static async open(db: Database): Promise<RunQueue> {
+    const checkSeconds = db.isShared ? 2 : 10;
     const boss = new PgBoss({
       db: executorOf(db),
       schema: "shufang_queue",
@@ -38,7 +39,8 @@ export class RunQueue {
       schedule: false,
       registerInstance: false,
       openTelemetry: { enabled: false },
-      ...(db.isShared ? { superviseIntervalSeconds: 2, monitorIntervalSeconds: 2 } : {}),
+      superviseIntervalSeconds: checkSeconds,
+      monitorIntervalSeconds: checkSeconds,
     });
     boss.on("error", (error) => {
       if (!isUnavailable(error)) logger().warn({ error: describeError(error) }, "queue upkeep failed");
