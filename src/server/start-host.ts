@@ -5,6 +5,7 @@ import { setFlagsFromString } from "node:v8";
 import { getRequestListener } from "@hono/node-server";
 import { createNodeWebSocket } from "@hono/node-ws";
 import { MAX_BODY_BYTES } from "../api/body-limit.js";
+import { freezeSettings } from "../core/settings/define-settings.js";
 import { lockAcrossServers } from "../storage/lock.js";
 import { closeBackend, openBackend } from "./backend.js";
 import { openDatabase } from "./database/open-database.js";
@@ -61,6 +62,7 @@ export async function startHost({ host: address, port, config }: HostOptions): P
   server.on("request", getRequestListener(app.fetch));
   sockets.injectWebSocket(server);
   surviveStrayErrors();
+  freezeSettings();
   worker = new Worker(backend);
   const housekeeping = startHousekeeping(backend);
   return {

@@ -1,12 +1,20 @@
 import type { z } from "zod";
 import { parseOrThrow } from "../errors.js";
 
+let areFrozen = false;
+
+/** For a host whose environment no longer changes. Reading it is slow, and a turn would do so hundreds of times. */
+export function freezeSettings(): void {
+  areFrozen = true;
+}
+
 /** Makes a reader for one group of environment settings. A blank value, as `.env.example` leaves it, counts as unset. */
 export function defineSettings<Schema extends z.ZodObject>(schema: Schema): () => z.output<Schema> {
   const names = Object.keys(schema.shape);
   // A turn asks dozens of times, so the values are parsed again only when one has changed.
   let last: { readonly texts: (string | undefined)[]; readonly settings: z.output<Schema> } | undefined;
   return () => {
+    if (areFrozen && last) return last.settings;
     const texts = names.map((name) => process.env[name]);
     if (last?.texts.every((text, at) => text === texts[at])) return last.settings;
     const values = Object.fromEntries(names.map((name, at) => [name, texts[at]?.trim() || undefined]));

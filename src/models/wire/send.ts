@@ -47,7 +47,9 @@ async function* payloads(response: Response): AsyncGenerator<string> {
   const events: string[] = [];
   const parser = createParser({ onEvent: ({ data }) => void (data.trim() && events.push(data)) });
   let whole: string | undefined = "";
-  for await (const text of response.body?.pipeThrough(new TextDecoderStream()) ?? []) {
+  const decoder = new TextDecoder();
+  for await (const bytes of response.body ?? []) {
+    const text = decoder.decode(bytes, { stream: true });
     parser.feed(text);
     whole = whole === undefined || events.length > 0 ? undefined : whole + text;
     yield* events.splice(0);

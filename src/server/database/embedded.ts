@@ -17,6 +17,8 @@ const SETTINGS = [
   "max_wal_size=64MB",
   // Plans are kept, and one made while a table was small would go on scanning it.
   "enable_seqscan=off",
+  // Planning each small batch anew costs more than running it.
+  "plan_cache_mode=force_generic_plan",
 ];
 
 /** What `pg` takes for a socket, so that one driver, with its prepared statements, serves both databases. */

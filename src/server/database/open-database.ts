@@ -7,15 +7,16 @@ import { migrate } from "./migrate.js";
 
 /**
  * Plans are kept, and the queue is nearly empty when Postgres measures it, so a plan that scans it would take seconds
- * in a burst. A scan that cannot be avoided then looks dear enough to compile, which it never is.
+ * in a burst. A scan that cannot be avoided then looks dear enough to compile, which it never is. Left to choose,
+ * Postgres would plan each small batch anew, which costs more than running it.
  */
-function preferIndexes(client: pg.ClientBase): Promise<unknown> {
-  return client.query("SET enable_seqscan = off; SET jit = off");
+function steerPlanner(client: pg.ClientBase): Promise<unknown> {
+  return client.query("SET enable_seqscan = off; SET jit = off; SET plan_cache_mode = force_generic_plan");
 }
 
 export async function openPostgres(url: string, connections: number): Promise<Database> {
   const limits = { max: connections, connectionTimeoutMillis: 10_000, query_timeout: 30_000, keepAlive: true };
-  const session = { connectionString: url, application_name: "shufang", onConnect: preferIndexes };
+  const session = { connectionString: url, application_name: "shufang", onConnect: steerPlanner };
   const db = new Database({ ...session, ...limits }, true);
   await db.query("SELECT 1").catch(async ({ cause }: Error) => {
     await db.close();
