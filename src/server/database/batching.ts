@@ -3,6 +3,8 @@ import { isDeadlock, isOutage, isUnavailable, type Sql } from "./database.js";
 import { currentHoldings, holding } from "./fence.js";
 
 const MAX_BATCH = 100;
+const IDLE_TURN_MS = 0.3;
+const MAX_GATHERING_MS = 25;
 /** A batch that is slow, or waits for a row lock, holds up the next one no longer than this. */
 const PATIENCE_MS = 100;
 
@@ -12,11 +14,21 @@ interface Call<Item, Result> {
   readonly reject: (failure: { error: unknown; wasAlone: boolean }) => void;
 }
 
+/** Resolves once the event loop has had an idle turn. Until then the server has other work, and more calls gather. */
+async function lull(): Promise<void> {
+  const began = performance.now();
+  let turnBegan: number;
+  do {
+    turnBegan = performance.now();
+    await nextTurn();
+  } while (performance.now() - turnBegan > IDLE_TURN_MS && performance.now() - began < MAX_GATHERING_MS);
+}
+
 /** Does all of `items` or none, and gives their results in order. */
 type DoAll<Item, Result> = (items: Item[]) => Promise<readonly Result[]>;
 
 /**
- * Lets calls that arrive together share their round trips and their commit. A lone call waits for nobody. When a batch
+ * Lets calls that arrive together share their round trips and their commit. On an idle server none waits. When a batch
  * is refused, each call is made again by itself, so only the one at fault fails. A batch has no two items of one key.
  */
 export function batched<Item, Result>(
@@ -48,7 +60,7 @@ export function batched<Item, Result>(
 
   async function sendWaiting(): Promise<void> {
     for (isSending = true; waiting.length > 0; isSending = waiting.length > 0) {
-      await nextTurn();
+      await lull();
       await new Promise((moveOn) => {
         const timer = setTimeout(moveOn, PATIENCE_MS);
         void send(nextBatch()).then(() => moveOn(clearTimeout(timer)));
