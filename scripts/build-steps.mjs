@@ -59,7 +59,12 @@ export function buildServer() {
 /** Bundles src/web/, with the server modules whose values it uses, to dist/web/. */
 export function buildPage() {
   if (!hasSources()) return;
-  const shared = ["src/api/print-script.ts", "src/core/sdk-shapes.ts", "src/graphs/tutor/reply-words.ts"];
+  const shared = [
+    "src/api/print-script.ts",
+    "src/core/file-route.ts",
+    "src/core/sdk-shapes.ts",
+    "src/graphs/tutor/reply-words.ts",
+  ];
   buildIfStale("dist/web", ["src/web", ...shared, "vite.config.ts", "package-lock.json"], () =>
     runNode(join(dirname(require.resolve("vite/package.json")), "bin/vite.js"), "build"),
   );

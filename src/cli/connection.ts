@@ -87,11 +87,6 @@ export async function callJson<Answer>(
   }) as Promise<Answer>;
 }
 
-/** The route of a workspace file. */
-export function fileRoute(path: string): string {
-  return `/api/files${path.split("/").map(encodeURIComponent).join("/")}`;
-}
-
 export async function filesUnder(server: CallServer, folder: string): Promise<FileEntry[]> {
   return (await callJson<{ files: FileEntry[] }>(server, `/api/files?${new URLSearchParams({ folder })}`)).files;
 }

@@ -59,8 +59,8 @@ export function solve(problem: string, working: Working, locale: Locale): Soluti
 }
 
 /** A problem whose working is one expression, such as a practice problem. */
-export function solveInOneStep(problem: string, expression: string, unit = ""): Solution {
-  return solve(problem, { steps: [{ name: "key", expression, meaning: "", unit }] }, "en");
+export function solveInOneStep(problem: string, expression: string, unit = "", locale: Locale = "en"): Solution {
+  return solve(problem, { steps: [{ name: "key", expression, meaning: "", unit }] }, locale);
 }
 
 function workThrough(

@@ -1,7 +1,7 @@
 import { type AgentMiddleware, createMiddleware } from "langchain";
 import { missingRoles, restrictedTools } from "../core/roles.js";
 import { currentRun } from "../core/run.js";
-import { mcpServerConfigs } from "../core/settings/mcp-servers.js";
+import { mcpServers } from "../tools/mcp/mcp-server.js";
 import { failedCall } from "./turn.js";
 import { warnOfUnknownRoleTools } from "./unknown-names.js";
 
@@ -9,7 +9,7 @@ import { warnOfUnknownRoleTools } from "./unknown-names.js";
 export function rolesMiddleware(): AgentMiddleware {
   warnOfUnknownRoleTools(
     restrictedTools(),
-    mcpServerConfigs().map(({ name }) => name),
+    mcpServers().map(({ config }) => config.name),
   );
   return createMiddleware({
     name: "Roles",

@@ -5,7 +5,7 @@ import { ShufangError } from "../../core/errors.js";
 import { detectLocale, LOCALES, type Locale } from "../../core/locale.js";
 import { markWork } from "../../math/marking/mark-work.js";
 import { topicIdOf, topicName } from "../../math/practice/topic-names.js";
-import { type Solution, solve } from "../../math/working.js";
+import { type Solution, solveInOneStep } from "../../math/working.js";
 import { recordedProblem } from "../../storage/learners/attempt.js";
 import { deleteLearner, findLearner, listLearners, recordAttempt, setGrade } from "../../storage/learners/learners.js";
 import { readRecord } from "../../storage/learners/record.js";
@@ -41,11 +41,7 @@ export const answerSchema = z.object({
 /** The key comes from the expression. Only a problem that has none is taken at its word. */
 function solutionOf(posted: z.output<typeof postedProblemSchema>, locale: Locale): Solution {
   const { stem, expression, answer, unit, remainder } = posted;
-  const solution = solve(
-    stem,
-    { steps: [{ name: "key", expression: expression || answer, meaning: "", unit }] },
-    locale,
-  );
+  const solution = solveInOneStep(stem, expression || answer, unit, locale);
   return expression ? solution : { ...solution, remainder };
 }
 

@@ -59,13 +59,15 @@ export function batched<Item, Result>(
   }
 
   async function sendWaiting(): Promise<void> {
-    for (isSending = true; waiting.length > 0; isSending = waiting.length > 0) {
+    isSending = true;
+    while (waiting.length > 0) {
       await lull();
       await new Promise((moveOn) => {
         const timer = setTimeout(moveOn, PATIENCE_MS);
         void send(nextBatch()).then(() => moveOn(clearTimeout(timer)));
       });
     }
+    isSending = false;
   }
 
   async function alone(item: Item): Promise<Result> {

@@ -1,5 +1,6 @@
 import { type ReactNode, useCallback } from "react";
-import { baseName, download, fileRoute } from "../server/files.js";
+import { fileRoute } from "../../core/file-route.js";
+import { baseName, download } from "../server/files.js";
 import { request } from "../server/request.js";
 import { useAction } from "../server/use-action.js";
 import { useLoaded } from "../server/use-load.js";

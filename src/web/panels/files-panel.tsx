@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
+import { fileRoute } from "../../core/file-route.js";
 import type { FileEntry } from "../../storage/files/file-store.js";
-import { baseName, download, fileRoute, upload } from "../server/files.js";
+import { baseName, download, upload } from "../server/files.js";
 import { request, sendJson } from "../server/request.js";
 import { useAction } from "../server/use-action.js";
 import { useLoad } from "../server/use-load.js";

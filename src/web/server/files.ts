@@ -1,11 +1,8 @@
+import { fileRoute } from "../../core/file-route.js";
 import type { FileEntry } from "../../storage/files/file-store.js";
 import { getJson, request, withQuery } from "./request.js";
 
 const UPLOADS = "/uploads";
-
-export function fileRoute(path: string): string {
-  return `/api/files${path.split("/").map(encodeURIComponent).join("/")}`;
-}
 
 export function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
